@@ -1,0 +1,1 @@
+"""The Decomposer, the planners and the loop that joins them."""

@@ -1,0 +1,89 @@
+"""Makes the game facts from minecraft-data's files and our own tables, which add what it lacks or has wrong."""
+
+from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
+from typing import Any
+
+from gitm.game.build_recipes import crafting_recipes, own_recipes
+from gitm.game.facts import Block, Drop, GameFacts, Item, Mob, Source
+
+Row = Mapping[str, Any]
+DATA_FILES = ("items", "blocks", "recipes", "foods")
+
+
+def build_facts(version: str, credit: str, data: Row, tables: Row) -> GameFacts:
+    """`data` holds minecraft-data's parsed DATA_FILES, and `tables` our merged TOML tables."""
+    names = {row["id"]: row["name"] for row in data["items"] if row["name"] != "air"}
+    foods = {row["name"]: row for row in data["foods"]}
+    items = {row["name"]: _item(row, foods, tables) for row in data["items"] if row["id"] in names}
+    blocks = {row["name"]: _block(row, names, tables) for row in data["blocks"]}
+    groups = {name: _select(patterns, items) for name, patterns in tables["groups"].items()}
+    return GameFacts(
+        version=version,
+        credit=credit,
+        items=items,
+        blocks=blocks,
+        recipes=(*crafting_recipes(data["recipes"], names, groups, tables), *own_recipes(items, groups, tables)),
+        groups=groups,
+        families=tables["families"],
+        fuels=tables["fuels"],
+        scaffolds=_select(tables["scaffolds"], items),
+        sources=tuple(Source(**row | {"blocks": _select(row["blocks"], blocks)}) for row in tables["sources"]),
+        mobs=tuple(Mob(name=name, **row) for name, row in tables["mobs"].items()),
+        renamed=tables["renamed"],
+        stand_ins=tables["stand_ins"],
+        aliases=tables["aliases"],
+    )
+
+
+def _select(patterns: list[str], names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name for name in names if _matches(name, patterns))
+
+
+def _matches(name: str, patterns: list[str]) -> bool:
+    """Whether a glob matches the name, and none that starts with ! does."""
+    hits = [pattern for pattern in patterns if fnmatchcase(name, pattern.removeprefix("!"))]
+    return bool(hits) and not any(pattern.startswith("!") for pattern in hits)
+
+
+def _first(name: str, table: Row, default: Any = None) -> Any:
+    """The value under the first key, a list of globs with spaces between, that matches the name."""
+    return next((value for key, value in table.items() if _matches(name, key.split())), default)
+
+
+def _item(row: Row, foods: Row, tables: Row) -> Item:
+    name = row["name"]
+    tier, _, kind = name.rpartition("_")
+    is_tool = tier in tables["tool_speeds"] and kind in ("pickaxe", "axe", "shovel", "hoe", "sword")
+    return Item(
+        name=name,
+        title=row["displayName"],
+        stack=row["stackSize"],
+        durability=row.get("maxDurability", 0),
+        tool=kind if is_tool or name == "shears" else None,
+        speed=tables["tool_speeds"][tier] if is_tool else 1,
+        burn_ticks=_first(name, tables["burn_ticks"], 0),
+        food=foods.get(name, {}).get("foodPoints", 0),
+        saturation=foods.get(name, {}).get("saturation", 0),
+        leaves=tables["remainders"].get(name),
+    )
+
+
+def _block(row: Row, names: Mapping[int, str], tables: Row) -> Block:
+    name = row["name"]
+    materials = row["material"].split(";")
+    shape = _first(name, tables["shapes"], "solid" if row["boundingBox"] == "block" else "open")
+    breakable = row["diggable"] and row["hardness"] >= 0 and shape in ("open", "solid") and not name.endswith("_air")
+    listed = [{"item": names[item]} for item in row["drops"] if item in names]
+    drops = _first(name, tables["drops"], listed)
+    wood = name.removesuffix("_leaves")
+    return Block(
+        name=name,
+        hardness=row["hardness"] if breakable else None,
+        shape=shape,
+        tool=next((tables["material_tools"][m] for m in materials if m in tables["material_tools"]), None),
+        blades={kind: speed for m in materials for kind, speed in tables["blades"].get(m, {}).items()},
+        harvest=tuple(names[int(item)] for item in row.get("harvestTools", ())),
+        drops=tuple(Drop(**drop | {"item": drop["item"].format(name=name, wood=wood)}) for drop in drops),
+        traits=tuple(trait for trait, patterns in tables["traits"].items() if _matches(name, patterns)),
+    )

@@ -1,0 +1,59 @@
+"""How long a block takes to break, what it gives, and which tools are worth wearing out."""
+
+import math
+from collections.abc import Mapping
+
+from gitm.game.facts import Block, Drop, GameFacts, Item
+
+RESERVE = 10  # uses of the best pickaxe that are kept for ore and not spent on tunnels
+
+
+def can_harvest(block: Block, tool: Item | None) -> bool:
+    return not block.harvest or (tool is not None and tool.name in block.harvest)
+
+
+def dig_ticks(
+    block: Block, tool: Item | None, boost: float = 1, *, submerged: bool = False, afloat: bool = False
+) -> int:
+    """Ticks until a breakable block breaks. One tick means at once, with no pause after it."""
+    assert block.hardness is not None, f"{block.name} cannot be broken"
+    speed = boost
+    if tool and tool.tool:
+        speed *= tool.speed if tool.tool == block.tool else block.blades.get(tool.tool, 1)
+    speed /= (5 if submerged else 1) * (5 if afloat else 1)
+    work = block.hardness * (30 if can_harvest(block, tool) else 100)
+    return max(1, math.ceil(round(work / speed, 6)))
+
+
+def drops(block: Block, tool: Item | None) -> tuple[Drop, ...]:
+    if tool and tool.tool == "shears" and "sheared" in block.traits:
+        return (Drop(item=block.name),)
+    return block.drops if can_harvest(block, tool) else ()
+
+
+def wear(block: Block, tool: Item) -> int:
+    if tool.tool is None or (not block.hardness and tool.tool != "shears"):
+        return 0
+    return 2 if tool.tool == "sword" else 1
+
+
+def tools_giving(block: Block, item: str) -> tuple[str, ...]:
+    """The tools with which the block gives the item; empty when a bare hand will do."""
+    return block.harvest if any(drop.item == item for drop in block.drops) else ("shears",)
+
+
+def spare_uses(facts: GameFacts, uses: Mapping[str, int]) -> dict[str, int]:
+    """The uses left in each kind of tool, less the reserve of the pickaxe that can mine the most."""
+    spare = dict(uses)
+    pickaxes = [name for name in uses if facts.items[name].tool == "pickaxe"]
+    if pickaxes:
+        spare[max(pickaxes, key=lambda name: facts.items[name].durability)] -= RESERVE
+    return {name: left for name, left in spare.items() if left > 0}
+
+
+def tunnelling_uses(facts: GameFacts, uses: Mapping[str, int]) -> int:
+    """How many blocks of tunnel the pickaxes are good for. A wooden one counts only while there is no better."""
+    pickaxes = [name for name in uses if facts.items[name].tool == "pickaxe"]
+    counted = [name for name in pickaxes if name != "wooden_pickaxe"] or pickaxes
+    spare = spare_uses(facts, uses)
+    return sum(spare.get(name, 0) for name in counted)

@@ -1,0 +1,50 @@
+"""From what people and models call a thing to its id."""
+
+import difflib
+import re
+from collections.abc import Collection, Iterator
+
+from gitm.game.facts import GameFacts
+
+PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"))
+
+
+class UnknownNameError(ValueError):
+    def __init__(self, text: str, suggestions: list[str]) -> None:
+        hint = f" Did you mean {' or '.join(suggestions)}?" if suggestions else ""
+        super().__init__(f"Nothing is called {text!r}.{hint}")
+
+
+def resolve(facts: GameFacts, text: str, *, groups: bool = True, blocks: bool = False) -> str:
+    """The id of the item meant by the text, or where those are allowed, of the group or block."""
+    known = facts.items.keys() | (facts.groups.keys() if groups else ()) | (facts.blocks.keys() if blocks else ())
+    typed = _spell(text)
+    if found := _match(facts, typed, known):
+        return found
+    titles = {_spell(item.title): item.name for item in facts.items.values()}
+    if title := _match(facts, typed, titles):
+        return titles[title]
+    close = difflib.get_close_matches(typed, sorted(known), n=3, cutoff=0.7)
+    if typed in facts.groups:
+        close = list(facts.groups[typed][:3])
+    raise UnknownNameError(text.strip(), close or sorted(name for name in known if name.endswith(f"_{typed}"))[:3])
+
+
+def _spell(text: str) -> str:
+    return re.sub(r"[\s_'-]+", "_", text.strip().lower().removeprefix("minecraft:")).strip("_")
+
+
+def _match(facts: GameFacts, typed: str, known: Collection[str]) -> str | None:
+    for form in _forms(typed):
+        for name in (form, facts.renamed.get(form), facts.aliases.get(form)):
+            if name in known:
+                return name
+    return None
+
+
+def _forms(typed: str) -> Iterator[str]:
+    for form in (typed, re.sub(r"^gold_", "golden_", re.sub(r"^wood_", "wooden_", typed))):
+        yield form
+        yield from (form.removesuffix(plural) + singular for plural, singular in PLURALS if form.endswith(plural))
+        yield form + "s"
+        yield form.replace("s_of_", "_of_")

@@ -1,0 +1,45 @@
+"""What things cost in game ticks, and the limits of a player's body."""
+
+from dataclasses import dataclass
+
+TICKS_PER_SECOND = 20
+
+WALK = TICKS_PER_SECOND / 4.317  # per block; nothing sprints, since sprinting is paid for in hunger
+SET_OFF = 2  # to get up to speed from a standstill
+JUMP = 10  # onto a block one higher, or onto one placed under the feet
+SWIM = 10  # per block, in any direction
+WADE_IN_LAVA = 25
+DIG_PAUSE = 6  # after a block that did not break at once
+PLACE = 4
+PLACE_FROM_EDGE = 14  # sneaking to the edge to place against the block stood on
+EQUIP = 1
+WINDOW = 10  # to open a crafting grid or furnace and close it again
+CRAFT = 5  # per filling of the grid
+SMELT = 200
+PICKUP_DELAY = 10
+
+REACH = 4.5
+EYE_HEIGHT = 1.62
+SAFE_FALL = 3
+FULL_HEALTH = 20
+FULL_AIR = 300
+SLOTS = 36
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    dig_speed: float
+    time_limit: float  # game seconds
+
+
+PRESETS = {preset.name: preset for preset in (Preset("vanilla", 1, 1800), Preset("paper", 100, 600))}
+
+
+def fall_ticks(blocks: int) -> int:
+    ticks, fallen, speed = 0, 0.0, 0.0
+    while fallen < blocks:
+        speed = (speed + 0.08) * 0.98
+        fallen += speed
+        ticks += 1
+    return ticks

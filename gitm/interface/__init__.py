@@ -1,0 +1,1 @@
+"""Structured actions, carried out as a body's primitives."""

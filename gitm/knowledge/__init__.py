@@ -1,0 +1,1 @@
+"""The knowledge base: game facts and articles, searched by meaning."""

@@ -1,0 +1,1 @@
+"""Working memory for one goal, and long-term memory of plans."""

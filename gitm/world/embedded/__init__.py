@@ -1,0 +1,1 @@
+"""A voxel world that runs in this process and skips from event to event."""
