@@ -1,0 +1,55 @@
+"""Numbers for blocks, and tables indexed by those numbers, for code that works on arrays."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gitm.game.facts import Block, GameFacts
+
+Cells = NDArray[np.uint16]
+Flags = NDArray[np.uint8]
+Position = tuple[int, int, int]
+
+MIN_Y = -64
+HEIGHT = 384
+SEA_LEVEL = 62  # the topmost water block
+SIDES = ((1, 0, 0), (0, 0, 1), (-1, 0, 0), (0, 0, -1))
+FACES = ((0, 1, 0), *SIDES, (0, -1, 0))
+
+# The first numbers stand for places whose block is not known: not at all, or only as it matters for walking.
+UNKNOWN, FELT_OPEN, FELT_SOLID, FELT_LIQUID = range(4)
+FIRST_BLOCK = 4
+
+SOLID, WATER, LAVA, OPAQUE, FALLS, HURTS, TREE, REPLACEABLE = (1 << bit for bit in range(8))
+LIQUID = WATER | LAVA
+_SHAPES = {"open": 0, "solid": SOLID | OPAQUE, "water": WATER, "lava": LAVA | OPAQUE}
+_TRAITS = {"falls": FALLS, "hurts": HURTS, "tree": TREE, "replaceable": REPLACEABLE}
+
+
+class Palette:
+    def __init__(self, facts: GameFacts) -> None:
+        # A liquid that was not seen may be lava, and is treated as such.
+        unseen = [
+            Block(name="unknown"),
+            Block(name="unseen_open", shape="open"),
+            Block(name="unseen_solid"),
+            Block(name="unseen_liquid", shape="lava"),
+        ]
+        self.blocks = [*unseen, *facts.blocks.values()]
+        self.ids = {block.name: number for number, block in enumerate(self.blocks)}
+        self.flags: Flags = np.array([_flags(block) for block in self.blocks], dtype=np.uint8)
+
+    def mask(self, names: Iterable[str]) -> NDArray[np.bool_]:
+        chosen = np.zeros(len(self.blocks), dtype=np.bool_)
+        chosen[[self.ids[name] for name in names]] = True
+        return chosen
+
+
+def _flags(block: Block) -> int:
+    flags = _SHAPES[block.shape] | sum(_TRAITS.get(trait, 0) for trait in block.traits)
+    return flags & ~OPAQUE if "clear" in block.traits else flags
+
+
+def shifted(position: Position, dx: int, dy: int, dz: int) -> Position:
+    return position[0] + dx, position[1] + dy, position[2] + dz

@@ -1,0 +1,79 @@
+"""Water and lava that spread, recede and meet. Terrain's fluids are sources, and lie still until disturbed."""
+
+from typing import TYPE_CHECKING
+
+from gitm.game.palette import FACES, SIDES, Position, shifted
+
+if TYPE_CHECKING:
+    from gitm.world.embedded.world import EmbeddedWorld
+
+DELAY = {"water": 5, "lava": 30}
+LOSS = {"water": 1, "lava": 2}  # of strength, for each block sideways
+FULL = 8
+
+
+class Fluids:
+    def __init__(self, world: "EmbeddedWorld") -> None:
+        self._world = world
+        self._flowing: dict[Position, int] = {}  # the strength of each fluid block that is no source
+        self._due: set[Position] = set()
+
+    def disturb(self, at: Position) -> None:
+        if self._world.block(at).shape not in DELAY:
+            self._flowing.pop(at, None)
+        for position in (at, *(shifted(at, *face) for face in FACES)):
+            self._schedule(position)
+
+    def _schedule(self, at: Position) -> None:
+        if (fluid := self._world.block(at).shape) in DELAY and at not in self._due:
+            self._due.add(at)
+            self._world.after(DELAY[fluid], lambda: self._update(at))
+
+    def _update(self, at: Position) -> None:
+        self._due.remove(at)
+        world = self._world
+        if (fluid := world.block(at).shape) not in DELAY:
+            return
+        if fluid == "lava" and any(world.block(shifted(at, *face)).shape == "water" for face in FACES[:5]):
+            world.set_block(at, "cobblestone" if at in self._flowing else "obsidian")
+        elif at not in self._flowing or self._is_fed(at, fluid):
+            self._spread(at, fluid)
+        else:
+            world.set_block(at, "air")
+
+    def _is_fed(self, at: Position, fluid: str) -> bool:
+        """Set a flowing block's strength from its neighbours, and say whether it has any."""
+        world = self._world
+        sides = [side for face in SIDES if world.block(side := shifted(at, *face)).shape == fluid]
+        sources = sum(side not in self._flowing for side in sides)
+        if fluid == "water" and sources >= 2 and self._holds_up(shifted(at, 0, -1, 0), fluid):
+            del self._flowing[at]
+            self.disturb(at)
+            return True
+        strength = max((self._flowing.get(side, FULL) for side in sides), default=0) - LOSS[fluid]
+        if world.block(shifted(at, 0, 1, 0)).shape == fluid:
+            strength = FULL
+        if strength > 0 and strength != self._flowing[at]:
+            self._flowing[at] = strength
+            self.disturb(at)
+        return strength > 0
+
+    def _holds_up(self, at: Position, fluid: str) -> bool:
+        return self._world.is_solid(at) or (self._world.block(at).shape == fluid and at not in self._flowing)
+
+    def _spread(self, at: Position, fluid: str) -> None:
+        world = self._world
+        below = shifted(at, 0, -1, 0)
+        if fluid == "lava" and world.block(below).shape == "water":
+            world.set_block(below, "stone")
+        elif world.block(below).shape == "open":
+            self._fill(below, fluid, FULL)
+        elif world.is_solid(below) or at not in self._flowing:
+            strength = self._flowing.get(at, FULL) - LOSS[fluid]
+            for face in SIDES:
+                if strength > 0 and world.block(side := shifted(at, *face)).shape == "open":
+                    self._fill(side, fluid, strength)
+
+    def _fill(self, at: Position, fluid: str, strength: int) -> None:
+        self._flowing[at] = strength
+        self._world.set_block(at, fluid)

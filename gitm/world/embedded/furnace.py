@@ -1,0 +1,59 @@
+"""A furnace, whose work is caught up with whenever someone looks."""
+
+from gitm.game.facts import GameFacts, Recipe
+from gitm.game.timing import SMELT
+from gitm.world.embedded.inventory import Slot
+
+
+class Furnace:
+    def __init__(self, facts: GameFacts) -> None:
+        self._facts = facts
+        self.slots: dict[str, Slot] = {}  # load, fuel and result
+        self._burning = 0
+        self._progress = 0
+        self._tick = 0
+
+    def accepts(self, place: str, item: str, count: int, tick: int) -> bool:
+        self._work_until(tick)
+        if place == "fuel" and not self._facts.items[item].burn_ticks:
+            return False
+        slot = self.slots.get(place) or Slot.new(self._facts, item, 0)
+        return slot.item == item and slot.count + count <= self._facts.items[item].stack
+
+    def put(self, place: str, item: str, count: int) -> None:
+        self.slots.setdefault(place, Slot.new(self._facts, item, 0)).count += count
+
+    def empty(self, tick: int) -> list[Slot]:
+        self._work_until(tick)
+        taken, self.slots, self._progress = list(self.slots.values()), {}, 0
+        return taken
+
+    def _recipe(self) -> Recipe | None:
+        load, result = self.slots.get("load"), self.slots.get("result")
+        for recipe in self._facts.recipes if load else ():
+            if load and recipe.station == "furnace" and load.item in recipe.ingredients[0].options:
+                full = result and result.count >= self._facts.items[result.item].stack
+                return None if full or (result and result.item != recipe.result) else recipe
+        return None
+
+    def _work_until(self, tick: int) -> None:
+        left, self._tick = tick - self._tick, tick
+        while left and (recipe := self._recipe()) and (self._burning or "fuel" in self.slots):
+            if not self._burning:
+                self._burning = self._facts.items[self._use("fuel")].burn_ticks
+            spent = min(left, self._burning, SMELT - self._progress)
+            left, self._burning, self._progress = left - spent, self._burning - spent, self._progress + spent
+            if self._progress == SMELT:
+                self._progress = 0
+                self._use("load")
+                self.put("result", recipe.result, 1)
+        # Idle, a lit fuel burns away and a half-done item cools at twice the rate at which it cooked.
+        self._burning = max(0, self._burning - left)
+        self._progress = max(0, self._progress - 2 * left)
+
+    def _use(self, place: str) -> str:
+        slot = self.slots[place]
+        slot.count -= 1
+        if not slot.count:
+            del self.slots[place]
+        return slot.item

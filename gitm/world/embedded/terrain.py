@@ -1,0 +1,52 @@
+"""Where a world's chunks come from, and the world's blocks with every change made to them."""
+
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterator
+from typing import Protocol
+
+from gitm.game.palette import FELT_OPEN, HEIGHT, MIN_Y, UNKNOWN, Cells, Position
+from gitm.world.volume import Chunk
+
+KEPT_CHUNKS = 192  # others are made again from the terrain and the changes, so a long walk needs no more memory
+
+
+class Terrain(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def chunk(self, chunk: Chunk) -> Cells:
+        """A new array, indexed by x, z and y - MIN_Y. The same chunk always gives the same blocks."""
+
+    def biome(self, position: Position) -> str: ...
+
+    def spawn_columns(self) -> Iterator[tuple[int, int]]:
+        """Places to try for the spawn, as x and z."""
+
+
+class Blocks:
+    def __init__(self, terrain: Terrain) -> None:
+        self._terrain = terrain
+        self._chunks: OrderedDict[Chunk, Cells] = OrderedDict()
+        self._changes: defaultdict[Chunk, dict[Position, int]] = defaultdict(dict)
+
+    def chunk(self, chunk: Chunk) -> Cells:
+        if (cells := self._chunks.get(chunk)) is not None:
+            self._chunks.move_to_end(chunk)
+            return cells
+        cells = self._chunks[chunk] = self._terrain.chunk(chunk)
+        for (x, y, z), block in self._changes.get(chunk, {}).items():
+            cells[x & 15, z & 15, y - MIN_Y] = block
+        if len(self._chunks) > KEPT_CHUNKS:
+            self._chunks.popitem(last=False)
+        return cells
+
+    def __getitem__(self, position: Position) -> int:
+        x, y, z = position
+        if not MIN_Y <= y < MIN_Y + HEIGHT:
+            return UNKNOWN if y < MIN_Y else FELT_OPEN
+        return self.chunk((x >> 4, z >> 4)).item(x & 15, z & 15, y - MIN_Y)
+
+    def __setitem__(self, position: Position, block: int) -> None:
+        x, y, z = position
+        self.chunk((x >> 4, z >> 4))[x & 15, z & 15, y - MIN_Y] = block
+        self._changes[x >> 4, z >> 4][position] = block

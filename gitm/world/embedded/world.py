@@ -1,0 +1,127 @@
+"""The embedded world: its clock, and what follows when a block changes."""
+
+import heapq
+import itertools
+import random
+from collections.abc import Callable, Mapping
+
+from gitm.game import digging
+from gitm.game.facts import Block, GameFacts, Item
+from gitm.game.palette import MIN_Y, SOLID, TREE, Palette, Position, shifted
+from gitm.game.timing import Preset, fall_ticks
+from gitm.records.errors import InputError
+from gitm.world.embedded.body import EmbeddedBody
+from gitm.world.embedded.fluids import Fluids
+from gitm.world.embedded.furnace import Furnace
+from gitm.world.embedded.inventory import Slot
+from gitm.world.embedded.litter import Litter
+from gitm.world.embedded.terrain import Blocks, Terrain
+
+FALL_DELAY = 2
+
+
+class EmbeddedWorld:
+    def __init__(self, facts: GameFacts, palette: Palette, terrain: Terrain, preset: Preset, seed: int) -> None:
+        self.facts, self.palette, self.terrain, self.preset = facts, palette, terrain, preset
+        self.name = terrain.name
+        self.tick = 0
+        self.blocks = Blocks(terrain)
+        self.bodies: list[EmbeddedBody] = []
+        self.furnaces: dict[Position, Furnace] = {}
+        self.litter = Litter(self)
+        self.fluids = Fluids(self)
+        self._luck = random.Random(f"drops {seed}")
+        self._events: list[tuple[int, int, Callable[[], None]]] = []
+        self._order = itertools.count()
+        self._alerted = False
+
+    def spawn(self, inventory: Mapping[str, int], at: Position | None = None) -> EmbeddedBody:
+        body = EmbeddedBody(self, at or self._find_land(), inventory)
+        self.bodies.append(body)
+        body.feel_surroundings()
+        return body
+
+    def after(self, ticks: int, event: Callable[[], None]) -> None:
+        heapq.heappush(self._events, (self.tick + ticks, next(self._order), event))
+
+    def alert(self) -> None:
+        """Hand control back to the scheduler at the end of this tick."""
+        self._alerted = True
+
+    def advance(self, until: int) -> None:
+        while self._events and self._events[0][0] <= (self.tick if self._alerted else until):
+            self.tick, _, event = heapq.heappop(self._events)
+            event()
+        if not self._alerted:
+            self.tick = max(self.tick, until)
+        self._alerted = False
+
+    def block(self, at: Position) -> Block:
+        return self.palette.blocks[self.blocks[at]]
+
+    def is_solid(self, at: Position) -> bool:
+        return self.block(at).shape == "solid"
+
+    def set_block(self, at: Position, name: str) -> None:
+        self.blocks[at] = number = self.palette.ids[name]
+        if furnace := self.furnaces.pop(at, None):
+            for slot in furnace.empty(self.tick):
+                self.litter.drop(slot, at)
+        above = shifted(at, 0, 1, 0)
+        for position in (at, above):
+            if "falls" in self.block(position).traits:
+                self._loosen(position)
+        self.fluids.disturb(at)
+        self.litter.settle(above)
+        for body in self.bodies:
+            body.block_changed(at, number)
+        plant = self.block(above)
+        if not self.is_solid(at) and plant.shape == "open" and plant.hardness == 0:
+            self.break_block(above, None)
+
+    def break_block(self, at: Position, tool: Item | None) -> None:
+        block = self.block(at)
+        self.set_block(at, "air")
+        for drop in digging.drops(block, tool):
+            if self._luck.random() < drop.chance:
+                self.litter.drop(Slot.new(self.facts, drop.item, self._luck.randint(drop.least, drop.most)), at)
+                if drop.alone:
+                    break
+
+    def floor_under(self, at: Position, *, through_liquid: bool) -> Position:
+        """The cell in which something let go here comes to rest."""
+        while through_liquid or self.block(at).shape == "open":
+            if self.is_solid(below := shifted(at, 0, -1, 0)):
+                break
+            at = below
+        return at
+
+    def _loosen(self, at: Position) -> None:
+        def fall() -> None:
+            block = self.block(at)
+            if "falls" in block.traits and (rest := self.floor_under(at, through_liquid=True)) != at:
+                self.set_block(at, "air")
+                self.after(fall_ticks(at[1] - rest[1]), lambda: land(block, rest))
+
+        def land(block: Block, rest: Position) -> None:
+            while self.is_solid(rest):
+                rest = shifted(rest, 0, 1, 0)
+            if "replaceable" in self.block(rest).traits:
+                self.set_block(rest, block.name)
+            else:
+                self.litter.drop(Slot.new(self.facts, block.name, 1), rest)
+
+        self.after(FALL_DELAY, fall)
+
+    def _find_land(self) -> Position:
+        for x, z in self.terrain.spawn_columns():
+            flags = self.palette.flags[self.blocks.chunk((x >> 4, z >> 4))[x & 15, z & 15]]
+            ground = (flags & (SOLID | TREE) == SOLID).nonzero()[0]
+            if len(ground):
+                feet = x, int(ground[-1]) + MIN_Y + 1, z
+                around = [self.block(shifted(feet, 0, dy, 0)) for dy in (-1, 0, 1)]
+                if [block.shape for block in around[1:]] == ["open"] * 2 and all(
+                    "hurts" not in block.traits and block.name not in ("barrier", "lily_pad") for block in around
+                ):
+                    return feet
+        raise InputError(f"Found no dry land to start on in the {self.name}. Use a world with some land.")

@@ -1,0 +1,93 @@
+"""The short things that a body can do. Every action is made of these."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from gitm.game.facts import Recipe
+from gitm.game.palette import Position
+
+Stack = tuple[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """Walk, jump or swim to a neighbouring cell, and fall if nothing holds the body there."""
+
+    to: Position
+
+
+@dataclass(frozen=True, slots=True)
+class Dig:
+    """Break a block with what is in hand. Its drops lie where they fall until the body comes near."""
+
+    at: Position
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    item: str
+    at: Position
+
+
+@dataclass(frozen=True, slots=True)
+class Pillar:
+    """Jump and place a block under the feet."""
+
+    item: str
+
+
+@dataclass(frozen=True, slots=True)
+class Equip:
+    item: str | None  # None puts away any tool
+
+
+@dataclass(frozen=True, slots=True)
+class Craft:
+    """Fill the grid once, with exactly these items."""
+
+    recipe: Recipe
+    using: Mapping[str, int]
+    at: Position | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Stoke:
+    """Put something to smelt, fuel, or both into a furnace."""
+
+    at: Position
+    load: Stack | None = None
+    fuel: Stack | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Unload:
+    """Take everything out of a furnace."""
+
+    at: Position
+
+
+@dataclass(frozen=True, slots=True)
+class Toss:
+    item: str
+    count: int
+    toward: Position  # a step along x or z
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    ticks: int
+
+
+Primitive = Move | Dig | Place | Pillar | Equip | Craft | Stoke | Unload | Toss | Wait
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    ok: bool
+    reason: str = ""
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+
+DONE = Outcome(True)

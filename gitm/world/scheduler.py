@@ -1,0 +1,86 @@
+"""The one owner of the clock. It interleaves the bodies' routines, and lets reflexes break into them."""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from gitm.world.body import Body, World
+from gitm.world.primitives import DONE, Outcome, Primitive
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Think:
+    """Slow work that is not the body's, such as a model call. It takes no game time in the embedded world."""
+
+    work: Callable[[], None]
+
+
+Routine = Generator[Primitive | Think, Outcome, T]
+INTERRUPTED = Outcome(False, "a reflex took over")
+
+
+def think(work: Callable[[], T]) -> Routine[T]:
+    results: list[T] = []
+    yield Think(lambda: results.append(work()))
+    return results[0]
+
+
+class Actor:
+    """A body, the routine that it follows, and a check that gives a routine whenever something cannot wait."""
+
+    def __init__(
+        self, body: Body, routine: Routine[None], reflex: Callable[[], Routine[None] | None] = lambda: None
+    ) -> None:
+        self.body = body
+        self.finished = False
+        self._routines = [routine]
+        self._reflex = reflex
+        self._started = False
+
+    def attend(self) -> None:
+        outcome = self.body.outcome() if self._started else None
+        if self._started and len(self._routines) == 1 and (reflex := self._reflex()):
+            if outcome is None:
+                self.body.cancel()
+            self._routines.append(reflex)
+            self._resume(None)
+        elif outcome is not None or not self._started:
+            self._started = True
+            self._resume(outcome)
+
+    def _resume(self, outcome: Outcome | None) -> None:
+        while self._routines:
+            try:
+                request = next(self._routines[-1]) if outcome is None else self._routines[-1].send(outcome)
+            except StopIteration:
+                self._routines.pop()
+                outcome = INTERRUPTED
+                continue
+            if not isinstance(request, Think):
+                self.body.start(request)
+                return
+            request.work()
+            outcome = DONE
+        self.finished = True
+
+    def stop(self) -> None:
+        self.body.cancel()
+        for routine in reversed(self._routines):
+            routine.close()
+
+
+def run(world: World, actors: Sequence[Actor], until: int) -> None:
+    """Play until every routine has returned, or until that tick."""
+    try:
+        while True:
+            for actor in actors:
+                if not actor.finished:
+                    actor.attend()
+            if world.tick >= until or all(actor.finished for actor in actors):
+                return
+            world.advance(until)
+    finally:
+        for actor in actors:
+            actor.stop()

@@ -1,0 +1,101 @@
+"""The blocks around one body, in an array that wraps around as the body moves."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from gitm.game.palette import FELT_OPEN, HEIGHT, MIN_Y, UNKNOWN, Cells, Position
+from gitm.world.kernel import kernel
+
+Chunk = tuple[int, int]
+
+RANGE = 48  # a volume holds every block this near, along x and z, to where it is centred
+SPAN = 8  # chunks
+WRAP = SPAN * 16 - 1
+
+
+@kernel
+def cell(cells: Cells, x: int, y: int, z: int) -> int:
+    if y < MIN_Y:
+        return UNKNOWN
+    if y >= MIN_Y + HEIGHT:
+        return FELT_OPEN
+    return np.int64(cells[x & WRAP, z & WRAP, y - MIN_Y])  # type: ignore[return-value]
+
+
+class Volume:
+    def __init__(self) -> None:
+        self.cells: Cells = np.zeros((SPAN * 16, SPAN * 16, HEIGHT), dtype=np.uint16)
+        self._tenants: dict[Chunk, Chunk] = {}
+        self._centre: Chunk | None = None
+
+    def __getitem__(self, position: Position) -> int:
+        x, y, z = position
+        if not MIN_Y <= y < MIN_Y + HEIGHT:
+            return UNKNOWN if y < MIN_Y else FELT_OPEN
+        return self.cells.item(x & WRAP, z & WRAP, y - MIN_Y)
+
+    def __setitem__(self, position: Position, block: int) -> None:
+        x, y, z = position
+        if self.holds((x >> 4, z >> 4)):
+            self.cells[x & WRAP, z & WRAP, y - MIN_Y] = block
+
+    def holds(self, chunk: Chunk) -> bool:
+        return self._tenants.get((chunk[0] % SPAN, chunk[1] % SPAN)) == chunk
+
+    def column(self, chunk: Chunk) -> Cells:
+        x, z = chunk[0] * 16 & WRAP, chunk[1] * 16 & WRAP
+        return self.cells[x : x + 16, z : z + 16]
+
+    def centre_on(self, position: Position) -> None:
+        centre = position[0] >> 4, position[2] >> 4
+        if centre == self._centre:
+            return
+        self._centre = centre
+        for chunk in chunks_around(position, RANGE):
+            slot = chunk[0] % SPAN, chunk[1] % SPAN
+            if (tenant := self._tenants.get(slot)) != chunk:
+                self._tenants[slot] = chunk
+                self._swap(tenant, chunk)
+
+    def _swap(self, leaving: Chunk | None, entering: Chunk) -> None:
+        raise NotImplementedError
+
+
+class Mirror(Volume):
+    """The true blocks, fetched chunk by chunk when first asked for. Of the agent, only its sight may read one."""
+
+    def __init__(self, source: Callable[[Chunk], Cells]) -> None:
+        super().__init__()
+        self._source = source
+        self._fetched: set[Chunk] = set()
+
+    def fetch(self, chunk: Chunk) -> bool:
+        """Whether the chunk was missing and is now there."""
+        if chunk in self._fetched or not self.holds(chunk):
+            return False
+        self.column(chunk)[:] = self._source(chunk)
+        self._fetched.add(chunk)
+        return True
+
+    def fetch_around(self, position: Position, radius: int) -> None:
+        self.centre_on(position)
+        for chunk in chunks_around(position, radius):
+            if chunk not in self._fetched:
+                self.fetch(chunk)
+
+    def __setitem__(self, position: Position, block: int) -> None:
+        if (position[0] >> 4, position[2] >> 4) in self._fetched:
+            super().__setitem__(position, block)
+
+    def _swap(self, leaving: Chunk | None, entering: Chunk) -> None:
+        if leaving in self._fetched:
+            self._fetched.remove(leaving)
+            self.column(leaving)[:] = UNKNOWN
+
+
+def chunks_around(position: Position, radius: int) -> Iterator[Chunk]:
+    x, _, z = position
+    for cx in range((x - radius) >> 4, ((x + radius) >> 4) + 1):
+        for cz in range((z - radius) >> 4, ((z + radius) >> 4) + 1):
+            yield cx, cz
