@@ -1,6 +1,7 @@
 """Everything known about one version of the game, as one value."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal
 
@@ -123,6 +124,14 @@ class GameFacts(Fact):
             for item in [drop.item for drop in block.drops] + [name] * ("sheared" in block.traits):
                 found[item].append(name)
         return dict(found)
+
+    @cached_property
+    def stations(self) -> tuple[str, ...]:
+        return tuple(sorted({recipe.station for recipe in self.recipes if recipe.station}))
+
+    def easiest_source(self, blocks: Iterable[str]) -> Source | None:
+        sources = [self.source_of[block] for block in blocks if block in self.source_of]
+        return min(sources, key=lambda source: source.search, default=None)
 
     def blocks_for(self, name: str) -> tuple[str, ...]:
         """The blocks meant by a name: those that give the item or group, or else the block so named."""

@@ -17,7 +17,7 @@ class UnknownNameError(ValueError):
 
 def resolve(facts: GameFacts, text: str, *, groups: bool = True, blocks: bool = False) -> str:
     """The id of the item meant by the text, or where those are allowed, of the group or block."""
-    known = facts.items.keys() | (facts.groups.keys() if groups else ()) | (facts.blocks.keys() if blocks else ())
+    known = {*facts.items, *(facts.groups if groups else ()), *(facts.blocks if blocks else ())}
     typed = _spell(text)
     if found := _match(facts, typed, known):
         return found

@@ -1,6 +1,7 @@
 """The one owner of the clock. It interleaves the bodies' routines, and lets reflexes break into them."""
 
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -22,9 +23,17 @@ INTERRUPTED = Outcome(False, "a reflex took over")
 
 
 def think(work: Callable[[], T]) -> Routine[T]:
-    results: list[T] = []
-    yield Think(lambda: results.append(work()))
-    return results[0]
+    """Have the scheduler do the work. What it raises is raised here, in the routine."""
+    future: Future[T] = Future()
+
+    def attempt() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    yield Think(attempt)
+    return future.result()
 
 
 class Actor:

@@ -1,0 +1,231 @@
+"""Expands needs into steps: from stock first, then by the cheapest route, backing out of any that fails."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from gitm.agent import prices
+from gitm.agent.goal_tree import Node
+from gitm.agent.ledger import Ledger
+from gitm.agent.prices import Economy, Find
+from gitm.game import digging, timing
+from gitm.game.facts import Block, Recipe
+from gitm.records.plans import Goal, State
+
+Need = tuple[tuple[str, ...], int]  # so many of any of these items
+SPARE_LOGS = 2  # for the handles of pickaxes that wear out underground
+MOST_TRIES = 20_000
+
+
+class TooTangledError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Scope:
+    gather: bool  # or else only turn what is held into other things
+    trail: frozenset[str] = frozenset()  # what the steps above are making, and so cannot be made for them
+    family: str | None = None
+
+
+@dataclass
+class Supply:
+    ledger: Ledger
+    nodes: list[Node]
+    taken: Counter[str]
+
+
+class Expansion:
+    def __init__(self, economy: Economy, state: State, wanted: tuple[str, ...], *, gather: bool) -> None:
+        self._economy, self._facts, self._state, self._gather = economy, economy.facts, state, gather
+        items, recipes = economy.involved(wanted)
+        self.finds = cache(lambda item: economy.finds(item, state) if gather else [])
+        held = dict.fromkeys(state.inventory, prices.IRREPLACEABLE)
+        self._from_stock = prices.spread(held, recipes)
+        self.prices = prices.spread(held | {item: found[0].price for item in items if (found := self.finds(item))}, recipes)
+        self._tries = 0
+
+    def all_of(self, ledger: Ledger, needs: Sequence[Need], scope: Scope) -> Supply | None:
+        """Each need has first call on what is held for it. Needs can compete for stock, so a failure tries other orders."""
+        needs = sorted(needs, key=lambda need: len(need[0]))
+        for turn in range(len(needs)):
+            supply = Supply(ledger.copy(), [], Counter())
+            short = []
+            for options, count in needs[turn:] + needs[:turn]:
+                taken = supply.ledger.take(options, count)
+                supply.taken += taken
+                short.append((options, count - taken.total()))
+            for done, (options, count) in enumerate(short):
+                if not (part := self._supply(supply.ledger, options, count, scope)):
+                    if not done:
+                        return None
+                    break
+                supply = Supply(part.ledger, supply.nodes + part.nodes, supply.taken + part.taken)
+            else:
+                return supply
+        return None
+
+    def _supply(self, ledger: Ledger, options: tuple[str, ...], count: int, scope: Scope) -> Supply | None:
+        ledger, nodes = ledger.copy(), []
+        taken = ledger.take(options, count)
+        if taken.total() == count:
+            return Supply(ledger, [], taken)
+        family = scope.family or self._economy.family_for(options)
+        for gather in (False, True) if scope.gather else (False,):
+            inner = Scope(gather, scope.trail | set(options), family)
+            makeable = [item for item in options if item not in scope.trail]
+            for route in self._routes(ledger, makeable, count - taken.total(), gather):
+                if made := self._as_many_as(ledger, route, count - taken.total(), inner):
+                    ledger = made[0]
+                    nodes.append(made[1])
+                    taken += ledger.take(options, count - taken.total())
+                if taken.total() == count:
+                    return Supply(ledger, nodes, taken)
+        return None
+
+    def _routes(self, ledger: Ledger, items: list[str], count: int, gather: bool) -> list[Recipe | Find]:
+        known = self.prices if gather else self._from_stock
+        priced: list[tuple[float, Recipe | Find]] = []
+        for item in items:
+            priced += [(find.price * count, find) for find in self.finds(item)] if gather else []
+            for recipe in self._facts.recipes_for.get(item, ()):
+                stocked = [sum(ledger.stock.get(option, 0) for option in part.options) for part in recipe.ingredients]
+                times = math.ceil(count / recipe.count)
+                price = times * (prices.SMELT if recipe.station == "furnace" else prices.CRAFT)
+                for part, held in zip(recipe.ingredients, stocked, strict=True):
+                    if held < part.count and not any(option in known for option in part.options):
+                        price = math.inf
+                    elif held < part.count * times:
+                        price += (part.count * times - held) * self._price(part.options)
+                melts_gear = recipe.station == "furnace" and self._facts.items[recipe.ingredients[0].options[0]].durability
+                if price < math.inf and not (melts_gear and self._gather):
+                    priced.append((price, recipe))
+        return [route for _, route in sorted(priced, key=lambda pair: pair[0])]
+
+    def _price(self, options: Sequence[str]) -> float:
+        return min(self.prices.get(option, prices.IRREPLACEABLE) for option in options)
+
+    def _as_many_as(self, ledger: Ledger, route: Recipe | Find, count: int, scope: Scope) -> tuple[Ledger, Node] | None:
+        """The whole count by this route, or else as much of it as the route can give."""
+        if isinstance(route, Find):
+            return self._find(ledger, route, count, scope)
+        most = math.ceil(count / route.count)
+        if best := self._make(ledger, route, most, scope):
+            return best
+        least, times = 0, 1
+        while least < times < most:
+            if made := self._make(ledger, route, times, scope):
+                best, least = made, times
+            else:
+                most = times
+            times = (least + most) // 2
+        return best
+
+    def _make(self, ledger: Ledger, recipe: Recipe, times: int, scope: Scope) -> tuple[Ledger, Node] | None:
+        self._tries += 1
+        if self._tries > MOST_TRIES:
+            raise TooTangledError
+        needs = [(part.options, part.count * times) for part in recipe.ingredients]
+        if not (supply := self.all_of(ledger, needs, scope if len(needs) == 1 else replace(scope, family=None))):
+            return None
+        ledger, children, fuel = supply.ledger, supply.nodes, Counter[str]()
+        aside = Scope(self._gather, scope.trail)
+        if recipe.station and recipe.station not in ledger.stations:
+            if not (station := self._supply(ledger, (recipe.station,), 1, aside)):
+                return None
+            ledger, children = replace(station.ledger, stations=station.ledger.stations | {recipe.station}), children + station.nodes
+        if recipe.station == "furnace" and self._gather:
+            if not (burnt := self._fuel(ledger, times, aside)):
+                return None
+            ledger, children, fuel = burnt.ledger, children + burnt.nodes, burnt.taken
+        ledger.add(self._facts, recipe.result, recipe.count * times)
+        goal = Goal(
+            object=recipe.result,
+            count=recipe.count * times,
+            material=dict(supply.taken),
+            tool=recipe.station,
+            method="smelt" if recipe.station == "furnace" else "craft",
+            fuel=dict(fuel),
+        )
+        return ledger, Node(goal, children)
+
+    def _fuel(self, ledger: Ledger, smelts: int, scope: Scope) -> Supply | None:
+        facts = self._facts
+        kinds = [facts.members(name) for name in facts.fuels]
+        needs = [(kind, math.ceil(smelts * timing.SMELT / facts.items[kind[0]].burn_ticks)) for kind in kinds]
+        scope = replace(scope, trail=scope.trail | {"charcoal"})  # making it would take fuel in turn
+        tries = [(need, False) for need in needs]
+        tries += [(need, True) for need in sorted(needs, key=lambda need: need[1] * self._price(need[0]))]
+        supplies = (self._supply(ledger, *need, replace(scope, gather=gather)) for need, gather in tries)
+        return next(filter(None, supplies), None)
+
+    def _find(self, ledger: Ledger, find: Find, count: int, scope: Scope) -> tuple[Ledger, Node] | None:
+        facts, ledger = self._facts, ledger.copy()
+        if find.is_mob:
+            ledger.add(facts, find.item, count)
+            return ledger, Node(Goal(object=find.item, count=count, method="hunt", source=(find.source,)))
+        block, digs = facts.blocks[find.source], math.ceil(count / find.mean)
+        tools, aside = digging.tools_giving(block, find.item), Scope(True, scope.trail - {find.item})
+        wear = digs * digging.wear(block, facts.items[tools[0]]) if tools else 0
+        if not (ready := self._tools(ledger, block, tools, wear, aside)):
+            return None
+        if not (fitted := self._fit_out(ready.ledger, block, digs, aside)):
+            return None
+        if not (ready_again := self._tools(fitted.ledger, block, tools, wear, aside)):
+            return None
+        ledger = ready_again.ledger
+        tool = max((tool for tool in tools if ledger.uses[tool]), key=lambda tool: facts.items[tool].speed, default=None)
+        ledger.wear(facts, tools, wear)
+        ledger.add(facts, find.item, count)
+        any_of = scope.family if scope.family and find.item in facts.groups[scope.family] else None
+        source = facts.blocks_for(any_of or find.item)
+        goal = Goal(object=find.item, count=count, tool=tool, method="gather", source=source, any_of=any_of)
+        return ledger, Node(goal, ready.nodes + fitted.nodes + ready_again.nodes, tools, wear)
+
+    def _tools(self, ledger: Ledger, block: Block, tools: tuple[str, ...], wear: int, scope: Scope) -> Supply | None:
+        """Enough of those tools for the wear, of the kind that is cheapest to make and dig with."""
+        items = self._facts.items
+        short = max(wear, 1) - sum(ledger.uses[tool] for tool in tools)
+        if not tools or short <= 0:
+            return Supply(ledger, [], Counter())
+
+        def price(tool: str) -> float:
+            seconds = short * digging.dig_ticks(block, items[tool]) / timing.TICKS_PER_SECOND
+            return math.ceil(short / items[tool].durability) * self._price([tool]) + seconds
+
+        ranked = sorted((tool for tool in tools if tool not in scope.trail), key=price)
+        for tool in ranked[:2]:
+            if made := self._new(ledger, tool, math.ceil(short / items[tool].durability), scope):
+                rest = self._tools(made.ledger, block, tools, wear, scope)  # making them may have worn the others
+                return rest and Supply(rest.ledger, made.nodes + rest.nodes, Counter())
+        return None
+
+    def _new(self, ledger: Ledger, item: str, count: int, scope: Scope) -> Supply | None:
+        """So many more of an item, left in stock."""
+        total = ledger.stock[item] + count
+        if made := self._supply(ledger, (item,), total, scope):
+            made.ledger.stock[item] += total
+        return made
+
+    def _fit_out(self, ledger: Ledger, block: Block, digs: int, scope: Scope) -> Supply | None:
+        """For a search underground: pickaxes for the way down and, while still in daylight, wood to make more."""
+        facts, source = self._facts, self._facts.source_of[block.name]
+        supply = Supply(ledger, [], Counter())
+        if not source.underground or source.y is None:
+            return supply
+        descent = 0 if block.name in self._state.nearby else max(0, ledger.y - source.y)
+        if not source.search and not descent:
+            return supply
+        while digging.tunnelling_uses(facts, supply.ledger.uses) <= descent:
+            if "stone_pickaxe" in scope.trail or not (made := self._new(supply.ledger, "stone_pickaxe", 1, scope)):
+                return None
+            supply = Supply(made.ledger, supply.nodes + made.nodes, Counter())
+        if not self._state.underground and not ledger.has_spare_wood and block.name not in self._state.nearby:
+            logs = SPARE_LOGS + 2 * source.search * (digs // source.vein) // 1000
+            if wood := self._supply(supply.ledger, facts.groups["log"], logs, scope):
+                supply = Supply(replace(wood.ledger, has_spare_wood=True), supply.nodes + wood.nodes, Counter())
+        supply.ledger.wear(facts, facts.groups["pickaxe"], descent)
+        supply.ledger.y -= descent
+        return supply

@@ -1,0 +1,54 @@
+"""The Decomposer's answer."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import networkx as nx
+
+from gitm.records.plans import Goal
+
+ROOT = -1
+
+
+@dataclass(eq=False)
+class Node:
+    goal: Goal
+    children: list["Node"] = field(default_factory=list)
+    tools: tuple[str, ...] = ()  # any of these will do
+    wear: int = 0
+
+    def walk(self) -> list["Node"]:
+        return [*post_order(self.children), self]
+
+
+def post_order(nodes: Sequence[Node]) -> list[Node]:
+    return [descendant for node in nodes for descendant in node.walk()]
+
+
+class GoalTree:
+    """A networkx tree whose root is the request. Every other node has a `goal`, and edges lead to prerequisites."""
+
+    def __init__(self, roots: Sequence[Node] = (), reason: str | None = None) -> None:
+        self.reason = reason  # why the request cannot be met
+        self.graph: nx.DiGraph[int] = nx.DiGraph()
+        self.graph.add_node(ROOT)
+        numbers = {node: number for number, node in enumerate(post_order(roots))}
+        self.graph.add_nodes_from((number, {"goal": node.goal}) for node, number in numbers.items())
+        self.graph.add_edges_from((ROOT, numbers[root]) for root in roots)
+        self.graph.add_edges_from((numbers[node], numbers[child]) for node in numbers for child in node.children)
+        order = list(nx.dfs_postorder_nodes(self.graph, ROOT))[:-1]
+        self.steps: tuple[Goal, ...] = tuple(self.graph.nodes[number]["goal"] for number in order)
+        parents = (next(self.graph.predecessors(number)) for number in order)
+        self.parents = tuple(None if parent == ROOT else parent for parent in parents)
+
+    @property
+    def feasible(self) -> bool:
+        return self.reason is None
+
+    def uses(self) -> Counter[str]:
+        """Everything that the steps consume or work with."""
+        used: Counter[str] = Counter()
+        for goal in self.steps:
+            used += Counter(goal.material) + Counter(goal.fuel)
+        return used + Counter({goal.tool for goal in self.steps if goal.tool})

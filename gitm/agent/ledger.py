@@ -1,0 +1,49 @@
+"""The books that the Decomposer keeps while it works out a plan."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from gitm.game.facts import GameFacts
+from gitm.records.plans import State
+
+
+@dataclass
+class Ledger:
+    stock: Counter[str]  # held, or left over, and not yet promised to a step
+    uses: Counter[str]
+    stations: frozenset[str]
+    y: int
+    has_spare_wood: bool = False
+
+    @classmethod
+    def opening(cls, facts: GameFacts, state: State, stations: Iterable[str]) -> "Ledger":
+        tools = {name: count for name, count in state.inventory.items() if facts.items[name].tool}
+        uses = {name: state.uses.get(name, count * facts.items[name].durability) for name, count in tools.items()}
+        return cls(Counter(state.inventory), Counter(uses), frozenset(stations), state.position[1])
+
+    def copy(self) -> "Ledger":
+        return Ledger(self.stock.copy(), self.uses.copy(), self.stations, self.y, self.has_spare_wood)
+
+    def take(self, options: Iterable[str], count: int) -> Counter[str]:
+        taken: Counter[str] = Counter()
+        for item in options:
+            if amount := min(count, self.stock.get(item, 0)):
+                taken[item] = amount
+                self.stock[item] -= amount
+                count -= amount
+        return taken
+
+    def add(self, facts: GameFacts, item: str, count: int) -> None:
+        self.stock[item] += count
+        if facts.items[item].tool:
+            self.uses[item] += count * facts.items[item].durability
+
+    def wear(self, facts: GameFacts, tools: Iterable[str], uses: int) -> bool:
+        """Spend uses of those tools, the fastest first. False if they have too few."""
+        for tool in sorted(tools, key=lambda tool: -facts.items[tool].speed):
+            spent = min(uses, self.uses[tool])
+            self.uses[tool] -= spent
+            uses -= spent
+        self.uses = +self.uses
+        return not uses

@@ -1,0 +1,64 @@
+"""Joins steps that do the same thing, so that the agent fells all its wood in one go."""
+
+from collections import Counter
+from dataclasses import replace
+
+from gitm.agent.goal_tree import Node, post_order
+from gitm.agent.ledger import Ledger
+from gitm.game.facts import GameFacts
+
+
+def merge(facts: GameFacts, opening: Ledger, roots: list[Node]) -> list[Node]:
+    """Fold each step into the earliest one of its kind, wherever the plan can still be carried out."""
+    top = Node(roots[0].goal, roots) if roots else None
+    if top is None:
+        return []
+    steps = post_order(roots)
+    for later in list(steps):
+        for earlier in steps[: steps.index(later)]:
+            if _alike(facts, earlier, later):
+                joined = _joined(earlier, later)
+                if can_carry_out(facts, opening, [joined if s is earlier else s for s in steps if s is not later]):
+                    earlier.goal, earlier.wear = joined.goal, joined.wear
+                    steps.remove(later)
+                    siblings = next(node.children for node in top.walk() if later in node.children)
+                    siblings[siblings.index(later) : siblings.index(later) + 1] = later.children
+                    break
+    for wood in [step for step in steps if step.goal.any_of and not step.children and step is not steps[0]]:
+        if (first := next(root for root in top.children)) is not wood and steps[0].goal.any_of is None:
+            next(node for node in top.walk() if wood in node.children).children.remove(wood)
+            first.children.insert(0, wood)  # before anything that may lead underground
+    return top.children
+
+
+def can_carry_out(facts: GameFacts, opening: Ledger, steps: list[Node]) -> bool:
+    ledger = opening.copy()
+    for step in steps:
+        goal = step.goal
+        if goal.tool and goal.tool not in ledger.stations and not ledger.stock[goal.tool]:
+            return False
+        ledger.stock.subtract(goal.material)
+        ledger.stock.subtract(goal.fuel)
+        if any(ledger.stock[item] < 0 for item in (*goal.material, *goal.fuel)):
+            return False
+        if step.wear and not ledger.wear(facts, step.tools, step.wear):
+            return False
+        ledger.add(facts, goal.object, goal.count)
+    return True
+
+
+def _alike(facts: GameFacts, earlier: Node, later: Node) -> bool:
+    a, b = earlier.goal, later.goal
+    if (a.object, a.method, a.tool, a.any_of) != (b.object, b.method, b.tool, b.any_of):
+        return False
+    if a.method == "gather":  # stone is not fetched early, since every tunnel gives it for nothing
+        source = facts.easiest_source(a.source)
+        return bool(source and source.search)
+    return a.material.keys() == b.material.keys()
+
+
+def _joined(earlier: Node, later: Node) -> Node:
+    a, b = earlier.goal, later.goal
+    material, fuel = dict(Counter(a.material) + Counter(b.material)), dict(Counter(a.fuel) + Counter(b.fuel))
+    goal = a.model_copy(update={"count": a.count + b.count, "material": material, "fuel": fuel})
+    return replace(earlier, goal=goal, wear=earlier.wear + later.wear)

@@ -1,0 +1,72 @@
+"""Reads goals and inventories as people type them."""
+
+import re
+from collections import Counter
+
+from gitm.game import names
+from gitm.game.facts import GameFacts
+from gitm.game.timing import SLOTS
+from gitm.records.errors import InputError
+from gitm.records.plans import Want
+
+LONGEST_GOAL = 1000
+LONGEST_INVENTORY = 4000
+MOST = SLOTS * 64
+
+_LEAD = re.compile(
+    r"^(?:(?:please|i want|i need|go|to|then|also|obtain|get|make|craft|mine|collect|gather|find|smelt|fetch|acquire"
+    r"|chop|dig|bring|give|me)\b[\s:]+)+"
+)
+_NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_WORDS = {"a": 1, "an": 1, "the": 1, "some": 1, "any": 1} | {word: n for n, word in enumerate(_NUMBERS, 1)}
+_AMOUNT = re.compile(
+    rf"(?:(?P<before>-?\d+)\s*(?:x\s+)?|(?P<word>{'|'.join(_WORDS)})\s+)?"
+    r"(?P<stacks>stacks?\s+of\s+)?(?:(?:pieces?|pairs?)\s+of\s+)?"
+    r"(?P<name>.+?)(?:\s*(?:\sx|[=*])\s*(?P<after>-?\d+))?"
+)
+
+
+def read_goal(facts: GameFacts, text: str) -> tuple[Want, ...]:
+    if len(text) > LONGEST_GOAL:
+        raise InputError(f"The goal is longer than {LONGEST_GOAL} characters.")
+    wants: Counter[str] = Counter()
+    text = re.sub(r"flint\s+(?:and|&)\s+steel", "flint_and_steel", " ".join(text.lower().split()).strip(".!?\"' "))
+    text = re.sub(r"book\s+and\s+quill", "writable_book", text.removesuffix("please"))
+    for part in re.split(r"(?<!\d),|,(?!\d{3})|[;+&]|\band\b", text):
+        if match := _AMOUNT.fullmatch(_LEAD.sub("", part.strip()).replace(",", "")):
+            name = _resolve(facts, match["name"], groups=True)
+            count = int(match["before"] or match["after"] or _WORDS.get(match["word"], 1))
+            stack = facts.items[facts.members(name)[0]].stack
+            wants[name] += _checked(name, count * (stack if match["stacks"] else 1), least=1)
+    if not wants:
+        raise InputError('The goal names no item. Try "obtain diamond" or "a chest and 2 torches".')
+    if sum(-(-count // facts.items[facts.members(name)[0]].stack) for name, count in wants.items()) > SLOTS:
+        raise InputError(f"That is more than fits into a player's {SLOTS} slots. Ask for less.")
+    return tuple(Want(name=name, count=count) for name, count in wants.items())
+
+
+def read_inventory(facts: GameFacts, text: str) -> dict[str, int]:
+    """From `item=count,item=count`. An item alone counts as one."""
+    if len(text) > LONGEST_INVENTORY:
+        raise InputError(f"The inventory is longer than {LONGEST_INVENTORY} characters.")
+    inventory: Counter[str] = Counter()
+    for part in filter(str.strip, re.split(r"[,;\n]", text)):
+        typed, equals, count = part.partition("=")
+        if equals and not re.fullmatch(r"-?\d+", count.strip()):
+            raise InputError(f"{part.strip()!r} has no whole number for its count. Write it as in oak_log=3,stick=2.")
+        name = _resolve(facts, typed, groups=False)
+        inventory[name] += _checked(name, int(count) if equals else 1, least=0)
+    return dict(+inventory)
+
+
+def _resolve(facts: GameFacts, text: str, *, groups: bool) -> str:
+    try:
+        return names.resolve(facts, text, groups=groups)
+    except names.UnknownNameError as error:
+        raise InputError(str(error)) from None
+
+
+def _checked(name: str, count: int, least: int) -> int:
+    if not least <= count <= MOST:
+        raise InputError(f"The count of {name} must be from {least} to {MOST}, not {count}.")
+    return count

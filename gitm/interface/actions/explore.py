@@ -1,0 +1,130 @@
+"""Looking for a block: overland, or by caves and tunnels."""
+
+import math
+from typing import Literal
+
+from gitm.game.palette import FELT_SOLID, FIRST_BLOCK, LIQUID, SEA_LEVEL, SIDES, SOLID, WATER, Position, shifted
+from gitm.interface import routes
+from gitm.interface.actions.spec import Name, Spec, require_pickaxe
+from gitm.interface.actions.vertical import change_height, surface
+from gitm.interface.player import ActionError, Player
+from gitm.interface.quarry import Quarry
+from gitm.interface.routes import Aim
+from gitm.interface.stations import pack_up
+from gitm.interface.travel import can_touch, clear, dig_costs, travel
+from gitm.world.scheduler import Routine
+
+DURATION = 3600  # ticks, after which the planner gets to think again
+STRIDE = 20
+TUNNEL = 4  # blocks between one pair of peepholes and the next
+PEEPHOLE = 4
+CAVE_DETOUR = 160  # ticks that it is worth to get to a part of a cave not yet visited
+
+
+class Explore(Spec):
+    """Search until the object is in sight: over the `surface`, or `underground` through caves and tunnels."""
+
+    name = "explore"
+    object: Name
+    strategy: Literal["surface", "underground"] | None = None
+
+    def run(self, player: Player) -> Routine[str]:
+        quarry = Quarry(player, self.object)
+        usual = "underground" if quarry.source and quarry.source.underground else "surface"
+        level, deadline = player.position[1], player.status.tick + DURATION
+        failures = 0
+        while not (at := quarry.nearest()):
+            if player.status.tick > deadline or failures > 8:
+                why = "every way is barred" if failures > 8 else f"saw no {self.object} in {DURATION // 20} seconds"
+                raise ActionError(why)
+            yield from pack_up(player)
+            if (self.strategy or usual) == "surface":
+                moved = yield from _roam(player, quarry)
+            else:
+                moved = yield from _prospect(player, quarry, level)
+            failures = 0 if moved else failures + 1
+        return f"{player.atlas.block(at).name} is in sight, {math.dist(at, player.position):.0f} blocks away"
+
+
+def _ahead(player: Player, heading: int, distance: int) -> Position:
+    angle = heading * math.pi / 4
+    return shifted(player.position, round(distance * math.cos(angle)), 0, round(distance * math.sin(angle)))
+
+
+def _roam(player: Player, quarry: Quarry) -> Routine[bool]:
+    """One stride overland: straight on, unless that leads into water, a wall or ground already covered."""
+    if not player.sight.outdoors:
+        yield from surface(player, quarry.just_seen)
+        return True
+    atlas = player.atlas
+
+    def drawback(heading: int) -> float:
+        line = [_ahead(player, heading, distance) for distance in range(8, 41, 4)]
+        water = sum(atlas.has((x, SEA_LEVEL, z), WATER) for x, _, z in line)
+        turn = min((heading - player.heading) % 8, (player.heading - heading) % 8)
+        return 1.5 * turn + water + 2 * sum(map(atlas.was_near, line[1:])) + 20 * _walled(player, heading, STRIDE + 4)
+
+    player.heading = min(range(8), key=drawback)
+    aim = Aim.around(_ahead(player, player.heading, STRIDE), 4, routes.FAR, routes.FAR)
+    if not (moved := (yield from travel(player, aim, 600, quarry.just_seen))):
+        player.heading = (player.heading + 3) % 8
+    return moved
+
+
+def _walled(player: Player, heading: int, distance: int) -> bool:
+    """Whether a block that cannot be broken was seen that way at eye level, as at the edge of a saved world."""
+    for step in range(1, distance + 1):
+        at = shifted(_ahead(player, heading, step), 0, 1, 0)
+        block = player.atlas.block(at)
+        if player.atlas[at] >= FIRST_BLOCK and block.shape == "solid" and block.hardness is None:
+            return True
+    return False
+
+
+def _prospect(player: Player, quarry: Quarry, level: int) -> Routine[bool]:
+    """One stretch underground. A cave shows more rock for its time than a tunnel, and a peephole more for its digging."""
+    require_pickaxe(player)
+    source, seen = quarry.source, quarry.just_seen
+    low, high = source.band if source and source.band else (level - 8, level + 8)
+    if source and source.y is not None:
+        level = source.y
+    elif player.sight.outdoors:
+        return (yield from change_height(player, player.position[1] - 8, seen, needs_pickaxe=False))
+    cave = Aim.heights(low, high, routes.UNTRODDEN)
+    if not player.sight.outdoors and (yield from travel(player, cave, 2 * CAVE_DETOUR, seen, CAVE_DETOUR)):
+        return True
+    y = player.position[1]
+    if abs(y - level) > 5 and (y > level or y < low):
+        return (yield from change_height(player, level, seen, needs_pickaxe=True))
+
+    def drawback(heading: int) -> float:
+        turn = min((heading - player.heading) % 8, (player.heading - heading) % 8)
+        wet = sum(player.atlas.has(_ahead(player, heading, distance), LIQUID) for distance in range(1, 9))
+        covered = sum(player.atlas.was_near(_ahead(player, heading, distance)) for distance in (12, 16, 20))
+        return turn + 1.5 * wet + 3 * covered + 20 * _walled(player, heading, TUNNEL + 2)
+
+    player.heading = min(range(0, 8, 2), key=drawback)
+    end = _ahead(player, player.heading, TUNNEL)
+    dx, _, dz = SIDES[player.heading // 2]
+    beyond = shifted(end, 8 * dx, 0, 8 * dz)
+    aim = Aim(
+        (min(end[0], beyond[0]) - 3 * abs(dz), y - 3, min(end[2], beyond[2]) - 3 * abs(dx)),
+        (max(end[0], beyond[0]) + 3 * abs(dz), y + 3, max(end[2], beyond[2]) + 3 * abs(dx)),
+        routes.DRY,
+    )
+    patience = 200 + int(6 * TUNNEL * dig_costs(player)[FELT_SOLID])
+    if not (yield from travel(player, aim, patience, seen)):
+        player.heading = (player.heading + 2) % 8
+        return False
+    for side in (2, 6):
+        yield from _peep(player, quarry, (player.heading + side) % 8)
+    return True
+
+
+def _peep(player: Player, quarry: Quarry, heading: int) -> Routine[None]:
+    for depth in range(1, PEEPHOLE + 1):
+        at = shifted(_ahead(player, heading, depth), 0, 1, 0)
+        if quarry.just_seen() or not player.atlas.has(at, SOLID) or not can_touch(player, at):
+            return
+        if not (yield from clear(player, at)):
+            return

@@ -1,0 +1,125 @@
+"""Crafting and smelting."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+
+from gitm.game import crafting, timing
+from gitm.game.facts import Recipe
+from gitm.interface.actions.spec import Count, Name, Spec
+from gitm.interface.belongings import make_room, pick_up
+from gitm.interface.player import ActionError, Player
+from gitm.interface.stations import use_station
+from gitm.world import primitives
+from gitm.world.scheduler import Routine
+
+
+class Craft(Spec):
+    """Craft `count` more of the object from what is held, using `materials` first. A held crafting table is set up when needed."""
+
+    name = "craft"
+    object: Name
+    count: Count = 1
+    materials: list[Name] = []  # noqa: RUF012 - pydantic copies defaults
+
+    def run(self, player: Player) -> Routine[str]:
+        recipes, made = _recipes(player, self.object, smelted=False), 0
+        while made < self.count:
+            recipe, _ = _choose(player, recipes, self.materials, self.count - made, made)
+            at = (yield from use_station(player, recipe.station)) if recipe.station else None
+            yield from make_room(player, recipe.result)
+            _, using = _choose(player, [recipe], self.materials, self.count - made, made)
+            before = player.count([recipe.result])
+            outcome = yield from player.do(primitives.Craft(recipe, using, at))
+            if (gained := player.count([recipe.result]) - before) <= 0:
+                raise ActionError(f"made {made} of {self.count}: {outcome.reason or 'the grid gave nothing'}")
+            made += gained
+        return f"made {made} {self.object}"
+
+
+class Smelt(Spec):
+    """Smelt held `materials` into `count` more of the object, burning `fuel` or else coal or wood. A held furnace is set up."""
+
+    name = "smelt"
+    object: Name
+    count: Count = 1
+    materials: list[Name] = []  # noqa: RUF012
+    fuel: list[Name] = []  # noqa: RUF012
+
+    def run(self, player: Player) -> Routine[str]:
+        recipes, made = _recipes(player, self.object, smelted=True), 0
+        while made < self.count:
+            recipe, using = _choose(player, recipes, self.materials, self.count - made, made)
+            load = next(iter(using))
+            batch = min(self.count - made, player.count([load]), player.facts.items[load].stack)
+            fuel = self._fuel(player, load, batch)
+            before = player.count([recipe.result])
+            yield from _fire(player, recipe.result, (load, batch), fuel)
+            if (gained := player.count([recipe.result]) - before) <= 0:
+                raise ActionError(f"made {made} of {self.count}: the furnace gave nothing")
+            made += gained
+        return f"made {made} {self.object}"
+
+    def _fuel(self, player: Player, load: str, batch: int) -> list[primitives.Stack]:
+        facts = player.facts
+        held = Counter(player.status.inventory)
+        held[load] -= batch
+        stacks, needed = [], batch * timing.SMELT
+        for item in dict.fromkeys(item for name in (*self.fuel, *facts.fuels) for item in facts.members(name)):
+            burns = facts.items[item].burn_ticks if held[item] > 0 else 0
+            while burns and needed > 0 and held[item]:
+                count = min(held[item], math.ceil(needed / burns), facts.items[item].stack)
+                stacks.append((item, count))
+                held[item] -= count
+                needed -= count * burns
+        if needed > 0:
+            raise ActionError(f"too little fuel is held to smelt {batch}; one coal smelts 8, and two planks smelt 3")
+        return stacks
+
+
+def _fire(player: Player, result: str, load: primitives.Stack, fuel: list[primitives.Stack]) -> Routine[None]:
+    at = yield from use_station(player, "furnace")
+    lit, burnt_until = None, 0
+    for stack in fuel:
+        outcome = yield from player.do(primitives.Stoke(at, None if lit else load, stack))
+        if not outcome:
+            yield from player.do(primitives.Unload(at))
+            raise ActionError(outcome.reason)
+        lit = lit or player.status.tick
+        burns = player.facts.items[stack[0]].burn_ticks
+        burnt_until = max(burnt_until, player.status.tick) + stack[1] * burns
+        if stack is not fuel[-1]:  # the slot is free once the last piece has caught
+            yield from _wait_until(player, burnt_until - burns)
+    yield from _wait_until(player, (lit or 0) + load[1] * timing.SMELT - timing.WINDOW + 1)
+    yield from make_room(player, result)
+    yield from use_station(player, "furnace")
+    yield from player.do(primitives.Unload(at))
+    yield from pick_up(player, [result])
+
+
+def _wait_until(player: Player, tick: int) -> Routine[None]:
+    while player.status.tick < tick:
+        yield from player.do(primitives.Wait(min(tick - player.status.tick, timing.SMELT)))
+
+
+def _recipes(player: Player, name: str, *, smelted: bool) -> list[Recipe]:
+    facts = player.facts
+    every = [recipe for item in facts.members(name) for recipe in facts.recipes_for.get(item, ())]
+    if not (recipes := [recipe for recipe in every if (recipe.station == "furnace") == smelted]):
+        instead = "mine" if not every else "craft" if smelted else "smelt"
+        raise ActionError(f"{name} cannot be {'smelted' if smelted else 'crafted'}; try to {instead} it")
+    return recipes
+
+
+def _choose(
+    player: Player, recipes: list[Recipe], materials: list[str], wanted: int, made: int
+) -> tuple[Recipe, Mapping[str, int]]:
+    """A recipe that can be made once now, and the items for it."""
+    held = player.status.inventory
+    prefer = {item for name in materials for item in player.facts.members(name)}
+    possible = [(recipe, using) for recipe in recipes if (using := crafting.fill(recipe, held, prefer))]
+    if possible:
+        return min(possible, key=lambda option: len(option[1].keys() - prefer))
+    shortfalls = [crafting.shortfall(recipe, held, math.ceil(wanted / recipe.count)) for recipe in recipes]
+    missing = ", ".join(f"{count} {name}" for name, count in min(shortfalls, key=lambda s: sum(s.values())).items())
+    raise ActionError(f"made {made} of {made + wanted}: missing {missing}")

@@ -1,0 +1,81 @@
+"""Going to blocks that were seen, and taking them."""
+
+import math
+
+from gitm.game.palette import Position
+from gitm.interface.actions.spec import Count, Name, Spec, require_pickaxe
+from gitm.interface.belongings import lying_about, pick_up
+from gitm.interface.player import ActionError, Player
+from gitm.interface.quarry import Quarry
+from gitm.interface.routes import Aim
+from gitm.interface.travel import dig, is_at, travel
+from gitm.world.scheduler import Routine
+
+BESIDE = 8
+LOOK_PATIENCE = 100
+MOST_DIGS_OF_ONE_CELL = 16  # a column of gravel ends sooner; a block that keeps coming back does not
+
+
+class Approach(Spec):
+    """Go to within reach of the nearest such block that has been seen."""
+
+    name = "approach"
+    object: Name
+
+    def run(self, player: Player) -> Routine[str]:
+        quarry = Quarry(player, self.object)
+        while at := quarry.nearest():
+            if (yield from quarry.reach(at)):
+                return f"within reach of {player.atlas.block(at).name}"
+        raise ActionError(f"no {self.object} that can be reached is in sight; explore first")
+
+
+class Mine(Spec):
+    """Go to blocks that have been seen, break them and pick up the drops, until `count` more of the object are held."""
+
+    name = "mine"
+    object: Name
+    count: Count = 1
+
+    def run(self, player: Player) -> Routine[str]:
+        quarry = Quarry(player, self.object)
+        if not quarry.items:
+            raise ActionError(f"{self.object} drops nothing")
+        start = player.count(quarry.items)
+        digs: list[Position] = []
+        hollows: list[Position] = []
+        while (got := player.count(quarry.items) - start) < self.count:
+            at = quarry.nearest()
+            at_hand = at is not None and is_at(player, Aim.touching(at))
+            lying = len(lying_about(player, quarry.items))
+            if lying and (got + lying >= self.count or not at_hand):
+                yield from pick_up(player, quarry.items)
+            elif (at is None or math.dist(at, player.position) > BESIDE) and hollows:
+                # The rest of a trunk or a vein often shows only from where the last block was.
+                yield from travel(player, Aim.around(hollows.pop(), 0, below=4, above=0), LOOK_PATIENCE, quarry.just_seen)
+                hollows.clear()
+            elif at is None:
+                raise ActionError(f"got {got} of {self.count}: no more {self.object} is in sight; explore for it")
+            elif not at_hand:
+                self._tool(player, quarry, at)
+                if quarry.source and quarry.source.underground and quarry.source.search:
+                    require_pickaxe(player)
+                yield from quarry.reach(at)
+            else:
+                yield from player.hold(self._tool(player, quarry, at))
+                digs.append(at)
+                hollows.append(at)
+                dug = yield from dig(player, at)
+                if digs.count(at) >= (MOST_DIGS_OF_ONE_CELL if dug else 2):
+                    player.atlas.shunned.add(at)
+        return f"got {got} {self.object}"
+
+    def _tool(self, player: Player, quarry: Quarry, at: Position) -> str | None:
+        block = player.atlas.block(at)
+        if block.hardness is None:
+            raise ActionError(f"{block.name} cannot be broken")
+        tools = quarry.tools(block)
+        tool = player.toolbelt.for_harvest(block, player.status.uses, tools)
+        if tools and tool is None:
+            raise ActionError(f"{block.name} takes a {tools[0]} or better, and none is held")
+        return tool

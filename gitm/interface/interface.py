@@ -1,0 +1,85 @@
+"""The Interface: runs one structured action on a body, and reports what came of it."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from gitm.game.facts import GameFacts
+from gitm.game.palette import Palette
+from gitm.game.timing import TICKS_PER_SECOND
+from gitm.interface import table
+from gitm.interface.player import ActionError, Player
+from gitm.interface.reflexes import Reflexes
+from gitm.interface.stations import standing_near
+from gitm.records.events import ActionStarted, FedBack, Listener
+from gitm.records.plans import Action, Feedback, Sighting, State
+from gitm.world.body import Body, Status
+from gitm.world.scheduler import Routine
+
+LONGEST_ACTION = 900  # game seconds; a furnace takes 640 for a full stack
+
+
+class Interface:
+    def __init__(self, body: Body, facts: GameFacts, palette: Palette, emit: Listener) -> None:
+        self.player = Player(body, facts, palette, emit)
+        self.reflexes = Reflexes(self.player)
+        self._state: tuple[Status, State] | None = None
+
+    @property
+    def status(self) -> Status:
+        return self.player.status
+
+    def keep(self, needed: Mapping[str, int]) -> None:
+        """Name what must not be tossed or built with."""
+        self.player.needed = needed
+
+    def state(self) -> State:
+        player, status = self.player, self.status
+        if self._state is None or self._state[0] is not status:
+            census = player.atlas.census(status.position, player.ranges)
+            state = State(
+                inventory=dict(status.inventory),
+                uses=dict(status.uses),
+                position=status.position,
+                biome=player.body.biome(),
+                underground=not player.sight.outdoors,
+                health=status.health,
+                nearby={name: Sighting(distance=distance, count=count) for name, (distance, count) in census.items()},
+                stations=tuple(standing_near(player)),
+            )
+            self._state = status, state
+        return self._state[1]
+
+    def run(self, action: Action) -> Routine[Feedback]:
+        player, before = self.player, self.status
+        player.emit(ActionStarted(before.tick, action))
+        try:
+            ok, message = True, (yield from self._watch(table.check(action, player.facts).run(player)))
+        except ActionError as error:
+            ok, message = False, str(error)
+        change = Counter(self.status.inventory)
+        change.subtract(before.inventory)
+        self._state = None  # a failure may have shunned blocks
+        feedback = Feedback(
+            action=action, ok=ok, message=message, change={k: n for k, n in change.items() if n}, state=self.state()
+        )
+        player.emit(FedBack(self.status.tick, feedback))
+        return feedback
+
+    def _watch(self, routine: Routine[str]) -> Routine[str]:
+        """Pass an action's primitives on, and end it on death or when it takes too long."""
+        start = self.status
+        try:
+            request = next(routine)
+            while True:
+                outcome = yield request
+                now = self.player.body.status()
+                if now.deaths > start.deaths:
+                    self.player.stations.clear()
+                    raise ActionError("died, and lost everything that was held")
+                if now.tick > start.tick + LONGEST_ACTION * TICKS_PER_SECOND:
+                    raise ActionError(f"it was not over after {LONGEST_ACTION} seconds")
+                request = routine.send(outcome)
+        except StopIteration as stop:
+            return str(stop.value)
+        finally:
+            routine.close()

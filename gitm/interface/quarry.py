@@ -1,0 +1,77 @@
+"""What an action looks for: the blocks meant by an item's, a group's or a block's name."""
+
+import math
+
+from gitm.game import digging
+from gitm.game.facts import Block, Source
+from gitm.game.palette import FACES, LAVA, WATER, Position, shifted
+from gitm.interface.player import ActionError, Player
+from gitm.interface.routes import Aim
+from gitm.interface.stations import pack_up
+from gitm.interface.travel import travel
+from gitm.world.scheduler import Routine
+from gitm.world.volume import RANGE
+
+PATIENCE, PATIENCE_A_BLOCK = 600, 60
+
+
+class Quarry:
+    def __init__(self, player: Player, name: str) -> None:
+        facts = player.facts
+        self._player, self.name = player, name
+        self.blocks = facts.blocks_for(name)
+        if not self.blocks:
+            made = any(item in facts.recipes_for for item in facts.members(name))
+            raise ActionError(f"no block gives {name}" + ("; it has to be crafted or smelted" if made else ""))
+        self._mask = player.palette.mask(self.blocks)
+        self._range = int(player.ranges[self._mask].max()) or RANGE
+        self.source: Source | None = facts.easiest_source(self.blocks)
+        given = dict.fromkeys(drop.item for block in self.blocks for drop in facts.blocks[block].drops)
+        named = [item for item in facts.members(name) if item in given or item in facts.dropped_by]
+        self.items = tuple(named or given)  # what mining it is meant to bring in
+
+    def tools(self, block: Block) -> tuple[str, ...]:
+        """The tools that get the items out of this block; empty when a hand will do."""
+        given = [item for item in self.items if any(drop.item == item for drop in block.drops)]
+        return digging.tools_giving(block, given[0] if given else block.name)
+
+    def nearest(self) -> Position | None:
+        """The block that looks easiest to get at, of those that were seen."""
+        player = self._player
+        for radius in sorted({5, self._range}):
+            while found := player.atlas.find(self._mask, player.position, radius):
+                if safe := [at for at in found if not self._borders(at, LAVA)]:
+                    return min(safe, key=self._effort)
+                player.atlas.shunned.update(found)
+        return None
+
+    def just_seen(self) -> bool:
+        """Whether the last look showed one that is worth going for."""
+        news = self._player.news
+        return bool(len(news) and self._mask[news[:, 3]].any() and self.nearest())
+
+    def reach(self, at: Position) -> Routine[bool]:
+        """Get within reach of one block. One that cannot be reached is not tried again."""
+        player = self._player
+        yield from pack_up(player, at)
+        patience = PATIENCE + round(PATIENCE_A_BLOCK * math.dist(at, player.position))
+        if (yield from travel(player, Aim.touching(at), patience, lambda: not self.is_at(at))):
+            return self.is_at(at)
+        near = player.atlas.find(self._mask, player.position, self._range)
+        player.atlas.shunned.update([at], (other for other in near if max(map(abs, _offset(at, other))) <= 1))
+        return False
+
+    def is_at(self, at: Position) -> bool:
+        return bool(self._mask[self._player.atlas[at]])
+
+    def _borders(self, at: Position, fluid: int) -> bool:
+        return any(self._player.atlas.has(shifted(at, *face), fluid) for face in FACES)
+
+    def _effort(self, at: Position) -> float:
+        dx, dy, dz = _offset(self._player.position, at)
+        climb = 3 * max(0, dy - 4) + 2 * max(0, -dy) + 0.1 * max(0, dy)
+        return float((dx * dx + dz * dz) ** 0.5 + climb + 16 * self._borders(at, WATER))
+
+
+def _offset(start: Position, to: Position) -> Position:
+    return to[0] - start[0], to[1] - start[1], to[2] - start[2]

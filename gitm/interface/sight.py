@@ -1,0 +1,151 @@
+"""The only code of the agent that reads true blocks. It passes on what a line from the eye meets, and within
+ten blocks whether a cell is solid, liquid or open."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gitm.game import palette as kinds
+from gitm.game.palette import FACES, HEIGHT, LIQUID, MIN_Y, OPAQUE, SOLID, WATER, Cells, Flags, Position
+from gitm.game.timing import EYE_HEIGHT
+from gitm.interface.atlas import Atlas, Rows
+from gitm.world.body import Body, LooseItem
+from gitm.world.kernel import kernel
+from gitm.world.reach import crossing, line_is_clear
+from gitm.world.volume import RANGE, WRAP, cell, chunks_around
+
+FEEL = 10
+CLOSE = 5  # within this, a ray is aimed at every exposed face, so that none is missed between the rays
+THROUGH_WATER = 12
+RAYS = 900
+OUTDOORS = 0.05  # the share of rays that must reach the sky or a tree's crown
+ITEMS_SEEN = 16
+
+
+def _ray_sets(sets: int = 8) -> NDArray[np.float64]:
+    """Directions spread evenly over the sphere. Each look uses the next set, and so fills the last one's gaps."""
+    turns = np.arange(RAYS * sets) + 0.5
+    up = 1 - 2 * turns / len(turns)
+    angle = (turns // sets) * math.pi * (3 - math.sqrt(5)) + (turns % sets) * 2.2
+    rays = np.stack([np.sqrt(1 - up**2) * np.cos(angle), up, np.sqrt(1 - up**2) * np.sin(angle)], axis=1)
+    # Rounded, so that the last digit of one machine's sine cannot change what is seen.
+    return np.ascontiguousarray(rays.round(6).reshape(RAYS, sets, 3).transpose(1, 0, 2))
+
+
+@kernel
+def _note(known: Cells, news: Rows, count: int, x: int, y: int, z: int, block: int, air: int) -> int:
+    before = known[x & WRAP, z & WRAP, y - MIN_Y]
+    known[x & WRAP, z & WRAP, y - MIN_Y] = block
+    if block == air and before < kinds.FIRST_BLOCK:
+        return count
+    news[count, 0], news[count, 1], news[count, 2], news[count, 3] = x, y, z, block
+    return count + 1
+
+
+@kernel
+def _cast(
+    true: Cells, known: Cells, flags: Flags, eye: Position, rays: NDArray[np.float64], air: int, news: Rows, count: int
+) -> tuple[int, int, int]:
+    """Gives the count of news, of rays that got outdoors, and a bit for each of 7 by 7 chunks that a ray needs."""
+    outdoors = missing = 0
+    for ray in range(len(rays)):
+        x, y, z = eye
+        sx, tx, ex = crossing(0.5, rays[ray, 0])
+        sy, ty, ey = crossing(EYE_HEIGHT, rays[ray, 1])
+        sz, tz, ez = crossing(0.5, rays[ray, 2])
+        wet = met = 0
+        while min(tx, ty, tz) < RANGE - 1 and wet < THROUGH_WATER and not met & OPAQUE:
+            if ty <= tx and ty <= tz:
+                y, ty = y + sy, ty + ey
+            elif tx <= tz:
+                x, tx = x + sx, tx + ex
+            else:
+                z, tz = z + sz, tz + ez
+            if not MIN_Y <= y < MIN_Y + HEIGHT:
+                break
+            block = true[x & WRAP, z & WRAP, y - MIN_Y]
+            met = flags[block]
+            if block == kinds.UNKNOWN:
+                missing |= 1 << (((x >> 4) - (eye[0] >> 4) + 3) * 7 + (z >> 4) - (eye[2] >> 4) + 3)
+            elif known[x & WRAP, z & WRAP, y - MIN_Y] != block:
+                count = _note(known, news, count, x, y, z, np.int64(block), air)  # type: ignore[arg-type]
+            wet += 1 if met & WATER else 0
+        if rays[ray, 1] > 0.2 and y > kinds.SEA_LEVEL and (met & kinds.TREE or not met & (OPAQUE | WATER)):
+            outdoors += 1
+    return count, outdoors, missing
+
+
+@kernel
+def _peer(true: Cells, known: Cells, flags: Flags, feet: Position, air: int, news: Rows, count: int) -> int:
+    fx, fy, fz = feet
+    for x in range(fx - CLOSE, fx + CLOSE + 1):
+        for z in range(fz - CLOSE, fz + CLOSE + 1):
+            for y in range(max(MIN_Y, fy - CLOSE), min(MIN_Y + HEIGHT, fy + CLOSE + 2)):
+                block = cell(true, x, y, z)
+                if block == kinds.UNKNOWN or cell(known, x, y, z) == block:
+                    continue
+                for dx, dy, dz in FACES:
+                    if flags[cell(true, x + dx, y + dy, z + dz)] & OPAQUE:
+                        continue
+                    ax, ay, az = x + dx / 2 - fx, y + 0.5 + dy / 2 - fy - EYE_HEIGHT, z + dz / 2 - fz
+                    if ax * dx + ay * dy + az * dz < 0 and line_is_clear(true, flags, OPAQUE, fx, fy, fz, ax, ay, az):
+                        count = _note(known, news, count, x, y, z, block, air)
+                        break
+    for y in range(max(MIN_Y, fy), min(MIN_Y + HEIGHT, fy + 2)):
+        if cell(known, fx, y, fz) != cell(true, fx, y, fz):
+            count = _note(known, news, count, fx, y, fz, cell(true, fx, y, fz), air)
+    return count
+
+
+@kernel
+def _feel(true: Cells, known: Cells, flags: Flags, feet: Position) -> None:
+    for dx in range(-FEEL, FEEL + 1):
+        for dz in range(-FEEL, FEEL + 1):
+            room = FEEL * FEEL - dx * dx - dz * dz
+            if room < 0:
+                continue
+            i, k, rise = (feet[0] + dx) & WRAP, (feet[2] + dz) & WRAP, int(math.sqrt(room))
+            for j in range(max(0, feet[1] - rise - MIN_Y), min(HEIGHT, feet[1] + rise + 1 - MIN_Y)):
+                real, thought = flags[true[i, k, j]], flags[known[i, k, j]]
+                same = (real ^ thought) & SOLID == 0 and bool(real & LIQUID) == bool(thought & LIQUID)
+                if not same or known[i, k, j] == kinds.UNKNOWN:
+                    felt = kinds.FELT_LIQUID if real & LIQUID else kinds.FELT_OPEN
+                    known[i, k, j] = kinds.FELT_SOLID if real & SOLID else felt
+
+
+class Sight:
+    def __init__(self, body: Body, atlas: Atlas) -> None:
+        self._body, self._atlas = body, atlas
+        self._flags, self._air = atlas.palette.flags, atlas.palette.ids["air"]
+        self._rays = _ray_sets()
+        self._looks = 0
+        self._news: Rows = np.empty((RAYS * 2 * RANGE + (2 * CLOSE + 2) ** 3, 4), dtype="<i4")
+        self.outdoors = True
+
+    def look(self, feet: Position) -> Rows:
+        """Bring the atlas up to date, and give the blocks that are news. They are overwritten by the next look."""
+        mirror, atlas = self._body.blocks(), self._atlas
+        mirror.fetch_around(feet, FEEL)
+        atlas.centre_on(feet)
+        self._looks += 1
+        rays, eye = self._rays[self._looks % len(self._rays)], (feet[0], feet[1] + 1, feet[2])
+        count, fetched = 0, True
+        while fetched:
+            count, outdoors, missing = _cast(
+                mirror.cells, atlas.cells, self._flags, eye, rays, self._air, self._news, count
+            )
+            needed = [chunk for bit, chunk in enumerate(chunks_around(feet, RANGE)) if missing >> bit & 1] if missing else []
+            fetched = any([mirror.fetch(chunk) for chunk in needed])  # noqa: C419 - fetch every one
+        count = _peer(mirror.cells, atlas.cells, self._flags, feet, self._air, self._news, count)
+        _feel(mirror.cells, atlas.cells, self._flags, feet)
+        self.outdoors = outdoors > OUTDOORS * RAYS
+        return self._news[:count]
+
+    def loose_items(self, feet: Position) -> list[LooseItem]:
+        """The dropped items that lie close by in a cell that has been seen."""
+        return [
+            loose
+            for loose in self._body.loose_items()
+            if math.dist(loose.at, feet) <= ITEMS_SEEN and self._atlas[loose.at] >= kinds.FIRST_BLOCK
+        ]

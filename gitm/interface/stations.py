@@ -1,0 +1,55 @@
+"""Crafting tables and furnaces: using one that stands near, setting one up, and taking it along again."""
+
+import math
+
+from gitm.game.palette import Position
+from gitm.interface.belongings import pick_up, set_down
+from gitm.interface.player import ActionError, Player
+from gitm.interface.routes import Aim
+from gitm.interface.travel import can_touch, dig, travel
+from gitm.world.scheduler import Routine
+
+NEAR = 14
+PATIENCE = 300
+
+
+def standing_near(player: Player) -> dict[str, Position]:
+    """The nearest station of each kind that was seen."""
+    kinds = player.palette.mask(player.facts.stations)
+    return {player.atlas.block(at).name: at for at in reversed(player.atlas.find(kinds, player.position, NEAR))}
+
+
+def use_station(player: Player, name: str) -> Routine[Position]:
+    """Get within reach of such a station, and say where it is."""
+    at = standing_near(player).get(name)
+    if at and (can_touch(player, at) or at in player.stations or not player.count([name])):
+        if (yield from _go_to(player, at, name)):
+            return at
+        player.atlas.shunned.add(at)
+    if not player.count([name]):
+        raise ActionError(f"the {name} is gone or out of reach" if at else f"it takes a {name}, and none is held or near")
+    at = yield from set_down(player, name)
+    player.atlas.shunned.discard(at)
+    player.stations.append(at)
+    return at
+
+
+def pack_up(player: Player, bound_for: Position | None = None) -> Routine[None]:
+    """Take along the agent's own stations, unless it is going no further than they are useful."""
+    for at in [at for at in player.stations if bound_for is None or math.dist(at, bound_for) > NEAR - 5]:
+        player.stations.remove(at)
+        block = player.atlas.block(at)
+        if math.dist(at, player.position) > 2 * NEAR or block.name not in player.facts.stations:
+            continue
+        tool = player.toolbelt.for_harvest(block, player.status.uses, block.harvest)
+        if (tool or not block.harvest) and (yield from _go_to(player, at, block.name)):
+            yield from player.hold(tool)
+            yield from dig(player, at)
+            yield from pick_up(player, [block.name])
+
+
+def _go_to(player: Player, at: Position, name: str) -> Routine[bool]:
+    def gone() -> bool:
+        return player.atlas.block(at).name != name
+
+    return (yield from travel(player, Aim.touching(at), PATIENCE, gone)) and not gone()

@@ -1,0 +1,61 @@
+"""The action table, from which come the prompt's action section, the reply's JSON schema and the dispatch."""
+
+import difflib
+from typing import Any
+
+from pydantic import ValidationError
+
+from gitm.game.facts import GameFacts
+from gitm.interface.actions import explore, handling, making, mine, vertical
+from gitm.interface.actions.spec import Spec
+from gitm.interface.player import ActionError
+from gitm.records.plans import Action
+
+ACTIONS: dict[str, type[Spec]] = {
+    spec.name: spec
+    for spec in (
+        handling.Equip,
+        explore.Explore,
+        mine.Approach,
+        mine.Mine,
+        vertical.DigDown,
+        vertical.GoUp,
+        making.Craft,
+        making.Smelt,
+        handling.Place,
+    )
+}
+
+
+def describe_actions() -> str:
+    lines = []
+    for name, spec in ACTIONS.items():
+        args = ", ".join(arg + ("" if field.is_required() else "?") for arg, field in spec.model_fields.items())
+        lines.append(f"- {name}({args}): {' '.join((spec.__doc__ or '').split())}")
+    return "\n".join(lines)
+
+
+def action_schema() -> dict[str, Any]:
+    def one(name: str, spec: type[Spec]) -> dict[str, Any]:
+        args = spec.model_json_schema()
+        args = {"type": "object", "properties": args["properties"], "required": args.get("required", [])}
+        return {
+            "type": "object",
+            "properties": {"name": {"type": "string", "const": name}, "args": args | {"additionalProperties": False}},
+            "required": ["name", "args"],
+            "additionalProperties": False,
+        }
+
+    return {"anyOf": [one(name, spec) for name, spec in ACTIONS.items()]}
+
+
+def check(action: Action, facts: GameFacts) -> Spec:
+    """The action with its arguments checked and its names resolved."""
+    if (spec := ACTIONS.get(action.name.strip().lower())) is None:
+        close = difflib.get_close_matches(action.name[:40], ACTIONS, n=1) or list(ACTIONS)
+        raise ActionError(f"there is no action called {action.name[:40]!r}; use {', '.join(close)}")
+    try:
+        return spec.model_validate({key: value for key, value in action.args.items() if value is not None}, context=facts)
+    except ValidationError as error:
+        faults = (f"{fault['loc'][0]}: {fault['msg'].removeprefix('Value error, ')}" for fault in error.errors()[:3])
+        raise ActionError("; ".join(faults)) from None

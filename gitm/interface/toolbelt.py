@@ -1,0 +1,62 @@
+"""Which tool to dig a block with, and so what digging costs."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from gitm.game import digging, timing
+from gitm.game.facts import Block, GameFacts
+from gitm.game.palette import FELT_SOLID, UNKNOWN, Palette
+from gitm.interface.steps import Costs
+
+LAST_USES = 2  # with no other pickaxe, even the reserve is spent on making way, down to this
+
+
+class Toolbelt:
+    def __init__(self, facts: GameFacts, palette: Palette, dig_speed: float) -> None:
+        self._facts, self._palette, self._dig_speed = facts, palette, dig_speed
+        self._ticks: dict[str | None, Costs] = {}
+        self._costs: dict[tuple[tuple[str, ...], bool], Costs] = {}
+
+    def for_making_way(self, block: Block, uses: Mapping[str, int]) -> str | None:
+        return self._fastest(block, [None, *self._expendable(uses)])
+
+    def for_harvest(self, block: Block, uses: Mapping[str, int], tools: tuple[str, ...]) -> str | None:
+        """The fastest of those tools that is held, sparing a reserve where another will do."""
+        if not tools:
+            return self.for_making_way(block, uses)
+        spare = [tool for tool in self._expendable(uses) if tool in tools]
+        return self._fastest(block, [*(spare or [tool for tool in tools if tool in uses] or [None])])
+
+    def costs(self, uses: Mapping[str, int], y: int) -> Costs:
+        """The ticks to dig each block with what is held. Rock that was not seen is what is usual at that height."""
+        key = self._expendable(uses), y < 2
+        if key not in self._costs:
+            costs = np.minimum.reduce([self._ticks_with(tool) for tool in (None, *key[0])])
+            costs[[UNKNOWN, FELT_SOLID]] = costs[self._palette.ids["deepslate" if key[1] else "stone"]]
+            self._costs[key] = costs
+        return self._costs[key]
+
+    def _expendable(self, uses: Mapping[str, int]) -> tuple[str, ...]:
+        items = self._facts.items
+        tools = [tool for tool in digging.spare_uses(self._facts, uses) if items[tool].tool not in ("sword", "shears")]
+        if not any(items[tool].tool == "pickaxe" for tool in tools):
+            tools += [tool for tool, left in uses.items() if items[tool].tool == "pickaxe" and left > LAST_USES]
+        return tuple(sorted(tools, key=lambda tool: (items[tool].durability, tool)))
+
+    def _fastest(self, block: Block, tools: list[str | None]) -> str | None:
+        number = self._palette.ids[block.name]
+        return min(tools, key=lambda tool: self._ticks_with(tool).item(number))
+
+    def _ticks_with(self, tool: str | None) -> Costs:
+        if tool not in self._ticks:
+            item = self._facts.items[tool] if tool else None
+            ticks = np.array(
+                [
+                    math.inf if block.hardness is None else digging.dig_ticks(block, item, self._dig_speed)
+                    for block in self._palette.blocks
+                ]
+            )
+            self._ticks[tool] = ticks + np.where(ticks > 1, timing.DIG_PAUSE, 1)
+        return self._ticks[tool]

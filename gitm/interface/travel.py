@@ -1,0 +1,134 @@
+"""Follows routes, checking each step against what is known by the time that it is taken."""
+
+import math
+from collections.abc import Callable
+
+from gitm.game import timing
+from gitm.game.palette import FALLS, FELT_SOLID, SOLID, UNKNOWN, WATER, Position, shifted
+from gitm.interface import routes, steps
+from gitm.interface.player import Player
+from gitm.interface.routes import Aim
+from gitm.world.primitives import Dig, Move, Pillar, Place, Wait
+from gitm.world.reach import in_reach
+from gitm.world.scheduler import Routine
+
+SETTLE = 10  # ticks for sand or gravel to come down
+TALLEST_COLUMN = 12
+MOST_SETBACKS = 6
+SURPRISE = 12  # ticks by which a step may cost more or less than planned before the route is made again
+
+
+def never() -> bool:
+    return False
+
+
+def travel(
+    player: Player, aim: Aim, patience: int, until: Callable[[], bool] = never, limit: float = math.inf
+) -> Routine[bool]:
+    """Whether the aim was reached, or `until` came true, within about `patience` ticks by a route within `limit`."""
+    deadline, setbacks = player.status.tick + patience, 0
+    while not (is_at(player, aim) or until()):
+        if player.status.tick > deadline or setbacks > MOST_SETBACKS:
+            return False
+        if not (route := _route(player, aim, min(limit, patience))):
+            return False
+        start = player.position
+        for to, planned in route:
+            cost = _cost(player, player.position, to)
+            if player.position != start and not abs(cost - planned) <= SURPRISE + planned / 2:
+                break
+            if cost == math.inf or not (yield from _step(player, to)):
+                setbacks += 1
+                break
+            if until() or player.status.tick > deadline:
+                break
+    return True
+
+
+def is_at(player: Player, aim: Aim) -> bool:
+    atlas = player.atlas
+    return routes.arrived(atlas.cells, player.palette.flags, atlas.trodden, aim, *player.position)
+
+
+def can_touch(player: Player, at: Position) -> bool:
+    return in_reach(player.atlas.cells, player.palette.flags, *player.position, *at)
+
+
+def clearing_cost(player: Player, at: Position) -> float:
+    wet = player.atlas.has(player.position, WATER)
+    return steps.clearing(player.atlas.cells, player.palette.flags, dig_costs(player), *at, wet)
+
+
+def dig_costs(player: Player) -> steps.Costs:
+    return player.toolbelt.costs(player.status.uses, player.position[1])
+
+
+def clear(player: Player, at: Position) -> Routine[bool]:
+    """Dig a cell until it stays open, whatever falls into it. False when that is unsafe or refused."""
+    for _ in range(TALLEST_COLUMN):
+        if not player.atlas.has(at, SOLID):
+            return True
+        if clearing_cost(player, at) == math.inf:
+            return False
+        yield from player.hold(player.toolbelt.for_making_way(player.atlas.block(at), player.status.uses))
+        if not (yield from dig(player, at)):
+            return False
+    return False
+
+
+def dig(player: Player, at: Position) -> Routine[bool]:
+    if not (yield from player.do(Dig(at))):
+        return False
+    if player.atlas.has(shifted(at, 0, 1, 0), FALLS):
+        yield from player.do(Wait(SETTLE))
+    return True
+
+
+def _route(player: Player, aim: Aim, limit: float) -> list[tuple[Position, float]]:
+    """Steps with their costs. A route that falls short of the aim is given only if it gets clearly nearer."""
+    atlas, start, costs = player.atlas, player.position, dig_costs(player)
+    haste = 1.3 * timing.WALK + (0 if player.sight.outdoors else min(costs[FELT_SOLID], 30) / 2)
+    scaffolds = sum(player.scaffolds().values())
+    path, found = routes.search(
+        atlas.cells, player.palette.flags, costs, atlas.trodden, start, aim, scaffolds, float(haste), float(limit)
+    )
+    places: list[Position] = [(x, y, z) for x, y, z in path.tolist()]
+    if not found and (
+        not places or routes.gap(aim.low, aim.high, *places[-1]) > routes.gap(aim.low, aim.high, *start) - 4
+    ):
+        return []
+    route = []
+    for before, to in zip([start, *places], places, strict=False):
+        route.append((to, _cost(player, before, to)))
+        if atlas[to] == UNKNOWN and len(route) > 4:
+            return route[:-3]  # from there on it is a guess, to be made again when nearer
+    return route
+
+
+def _cost(player: Player, start: Position, to: Position) -> float:
+    return steps.step_cost(player.atlas.cells, player.palette.flags, dig_costs(player), *start, *to)
+
+
+def _step(player: Player, to: Position) -> Routine[bool]:
+    start, atlas = player.position, player.atlas
+    (x, y, z), (nx, ny, nz) = start, to
+    upright = (x, z) == (nx, nz)
+    cells = [(x, y + 2, z)] if ny > y else []
+    cells += [(nx, level, nz) for level in reversed(range(ny, y if upright else max(y, ny) + 2))]
+    for at in cells:
+        if atlas.has(at, SOLID):
+            if not (yield from clear(player, at)):
+                return False
+            if player.position != start:
+                return player.position == to
+            if _cost(player, start, to) == math.inf:
+                return False
+    pillar = upright and ny > y and not atlas.has(to, WATER)
+    if pillar or steps.builds(atlas.cells, player.palette.flags, *to):
+        if not (item := next(iter(player.scaffolds()), None)):
+            return False
+        if not (yield from player.do(Pillar(item) if pillar else Place(item, shifted(to, 0, -1, 0)))):
+            return False
+    if player.position == start:
+        yield from player.do(Move((nx, max(ny, y - 1 if upright else y), nz)))
+    return player.position == to

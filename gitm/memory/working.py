@@ -1,0 +1,48 @@
+"""Working memory: the plans tried for one goal, and their feedback."""
+
+import math
+from collections.abc import Collection
+
+from gitm.records.plans import Action, Turn
+
+MOST_QUERIES = 30
+MOST_REPEATS = 3
+
+
+class WorkingMemory:
+    def __init__(self) -> None:
+        self.turns: list[Turn] = []
+        self.gained = 0
+        self.ticks = 0
+        self._fruitless = 0
+
+    def add(self, turn: Turn, gained: int, ticks: int) -> None:
+        self.turns.append(turn)
+        self.gained += max(0, gained)
+        self.ticks += ticks
+        self._fruitless = 0 if gained > 0 else self._fruitless + 1
+
+    def hopeless(self) -> str | None:
+        """Why asking again is no use, if it is not."""
+        if self._fruitless >= MOST_QUERIES:
+            return f"{MOST_QUERIES} plans brought nothing. The last: {self.turns[-1].feedback[-1].message}."
+        recent = self.turns[-MOST_REPEATS:]
+        if self._fruitless >= MOST_REPEATS and all(_same(turn, recent[0]) for turn in recent):
+            return f"the same attempt came to nothing {MOST_REPEATS} times: {recent[-1].feedback[-1].message}."
+        return None
+
+    def useful_actions(self, items: Collection[str]) -> tuple[Action, ...]:
+        """The actions that worked, or that brought in some of the items before they failed."""
+        return tuple(
+            one.action
+            for turn in self.turns
+            for one in turn.feedback
+            if one.action and (one.ok or any(one.change.get(item, 0) > 0 for item in items))
+        )
+
+
+def _same(a: Turn, b: Turn) -> bool:
+    """The same actions, to the same end, in the same place."""
+    here, there = a.feedback[-1].state, b.feedback[-1].state
+    alike = [(one.action, one.message) for one in a.feedback] == [(one.action, one.message) for one in b.feedback]
+    return alike and here.inventory == there.inventory and math.dist(here.position, there.position) < 3

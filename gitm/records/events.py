@@ -1,0 +1,76 @@
+"""The one stream that feeds the terminal, the milestones and the trace file."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from gitm.records.plans import Action, Feedback, Goal, Plan
+
+
+@dataclass(frozen=True, slots=True)
+class Stepped:
+    """A primitive ended, and the agent looked around."""
+
+    tick: int
+    primitive: str
+    refusal: str
+    position: tuple[int, int, int]
+    health: float
+    seen: bytes  # blocks that are new to the agent or changed, as little-endian int32 x, y, z and palette index
+    kind: Literal["step"] = "step"
+
+
+@dataclass(frozen=True, slots=True)
+class InventoryChanged:
+    tick: int
+    inventory: Mapping[str, int]
+    kind: Literal["inventory"] = "inventory"
+
+
+@dataclass(frozen=True, slots=True)
+class Decomposed:
+    tick: int
+    steps: tuple[Goal, ...]  # in the order of work
+    parents: tuple[int | None, ...]  # for each step, the index of the one that it serves
+    kind: Literal["goals"] = "goals"
+
+
+@dataclass(frozen=True, slots=True)
+class Planned:
+    tick: int
+    goal: Goal
+    plan: Plan
+    reference_by: str | None  # who made the reference plan that the planner was given
+    kind: Literal["plan"] = "plan"
+
+
+@dataclass(frozen=True, slots=True)
+class ActionStarted:
+    tick: int
+    action: Action
+    kind: Literal["action"] = "action"
+
+
+@dataclass(frozen=True, slots=True)
+class FedBack:
+    tick: int
+    feedback: Feedback
+    kind: Literal["feedback"] = "feedback"
+
+
+@dataclass(frozen=True, slots=True)
+class Reacted:
+    tick: int
+    reflex: str
+    kind: Literal["reflex"] = "reflex"
+
+
+@dataclass(frozen=True, slots=True)
+class GoalMet:
+    tick: int
+    goal: Goal
+    kind: Literal["goal_met"] = "goal_met"
+
+
+Event = Stepped | InventoryChanged | Decomposed | Planned | ActionStarted | FedBack | Reacted | GoalMet
+Listener = Callable[[Event], None]

@@ -1,0 +1,97 @@
+"""What the Decomposer, the Planner and the Interface say to each other. All of it can be written as JSON."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+Maker = Literal["model", "memory", "rules"]
+Method = Literal["gather", "craft", "smelt", "hunt"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Want(Record):
+    """To hold so many of an item, or of a group's items together."""
+
+    name: str
+    count: int = 1
+
+
+class Goal(Record):
+    object: str
+    count: int  # how many this step adds to the inventory
+    material: dict[str, int] = {}
+    tool: str | None = None
+    info: str = ""
+    method: Method
+    fuel: dict[str, int] = {}
+    source: tuple[str, ...] = ()  # the blocks or the mob that give it
+    any_of: str | None = None  # a group, such as log, of which any member will do as well as the object
+
+    @property
+    def target(self) -> str:
+        return self.any_of or self.object
+
+
+class Action(Record):
+    name: str
+    args: dict[str, JsonValue] = {}
+
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(f'{key}={value}' for key, value in self.args.items())})"
+
+
+class Plan(Record):
+    explanation: str = ""
+    thoughts: str = ""
+    action_list: tuple[Action, ...]
+    made_by: Maker
+
+
+class Sighting(Record):
+    distance: int  # to the nearest
+    count: int
+
+
+class State(Record):
+    inventory: dict[str, int] = {}
+    uses: dict[str, int] = {}  # the durability left in each kind of tool
+    position: tuple[int, int, int] = (0, 70, 0)
+    biome: str = "unknown"
+    underground: bool = False
+    health: float = 20
+    nearby: dict[str, Sighting] = {}  # natural blocks that were seen and are worth walking to
+    stations: tuple[str, ...] = ()  # crafting tables and the like that stand close by
+
+
+class Feedback(Record):
+    action: Action | None  # None when the reply held no plan
+    ok: bool
+    message: str
+    change: dict[str, int] = {}
+    state: State
+
+
+class Turn(Record):
+    plan: Plan | None
+    feedback: tuple[Feedback, ...]
+
+
+class Reference(Record):
+    """A remembered plan, with the planner that first made it."""
+
+    goal: str
+    count: int
+    actions: tuple[Action, ...]
+    planner: str
+    successes: int = 1
+    game_seconds: float  # that its first success took
+
+
+class Query(Record):
+    goal: Goal
+    state: State
+    history: tuple[Turn, ...] = ()
+    reference: Reference | None = None
