@@ -15,7 +15,7 @@ from gitm.game.facts import Block, Recipe
 from gitm.records.plans import Goal, State
 
 Need = tuple[tuple[str, ...], int]  # so many of any of these items
-SPARE_LOGS = 2  # for the handles of pickaxes that wear out underground
+SPARE_LOGS = 3  # for the handles of pickaxes that wear out underground
 MOST_TRIES = 20_000
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import networkx as nx
@@ -41,18 +41,19 @@ class Economy:
             edges = [(option, recipe.result) for part in recipe.ingredients for option in part.options]
             self._made_from.add_edges_from(edges)
             self._turned_from.add_edges_from(edges if len(recipe.ingredients) == 1 else ())
+        self._yields = cache(self._natural_yields)
         self.involved = cache(self._involved)
         self.family_for = cache(self._family_for)
 
     def _involved(self, items: tuple[str, ...]) -> tuple[list[str], list[Recipe]]:
-        """The items and recipes that can have a part in getting these, with tools, stations and fuel."""
+        """The raw materials and the recipes that can have a part in getting these, with tools, stations and fuel."""
         facts = self.facts
         helpers = [name for name, item in facts.items.items() if item.tool] + list(facts.stations)
         found = {*items, *helpers, *(item for fuel in facts.fuels for item in facts.members(fuel))}
         found.update(*(nx.ancestors(self._made_from, item) for item in list(found)))
         depth = nx.multi_source_dijkstra_path_length(self._made_from, set(facts.dropped_by))
         recipes = [recipe for recipe in facts.recipes if recipe.result in found]
-        return sorted(found), sorted(recipes, key=lambda recipe: depth.get(recipe.result, 0))
+        return [item for item in sorted(found) if self._yields(item)], sorted(recipes, key=lambda recipe: depth.get(recipe.result, 0))
 
     def _family_for(self, options: tuple[str, ...]) -> str | None:
         """The family, if there is one, of which every member turns into one of the options."""
@@ -60,18 +61,27 @@ class Economy:
         return next((name for name in self.facts.families if origins.issuperset(self.facts.groups[name])), None)
 
     def finds(self, item: str, state: State) -> list[Find]:
+        found = [
+            find if find.is_mob else replace(find, price=find.price + self._search_price(find.source, state) / find.mean)
+            for find in self._yields(item)
+        ]
+        return sorted(found, key=lambda find: find.price)
+
+    def _natural_yields(self, item: str) -> list[Find]:
+        """Priced for the digging or the hunt, without the search for a block."""
         facts, found = self.facts, []
         for name in facts.dropped_by.get(item, ()):
             block = facts.blocks[name]
-            mean = _mean_drop(block, item)
-            found.append(Find(item, name, False, mean, self._block_price(block, item, state) / mean))
+            mean, tools = _mean_drop(block, item), digging.tools_giving(block, item)
+            ticks = digging.dig_ticks(block, facts.items[tools[0]] if tools else None) + timing.DIG_PAUSE
+            found.append(Find(item, name, False, mean, ticks / timing.TICKS_PER_SECOND / mean))
         for mob in facts.mobs:
             found += [Find(item, mob.name, True, d.mean, mob.seconds / d.mean) for d in mob.drops if d.item == item]
-        return sorted(found, key=lambda find: find.price)
+        return found
 
-    def _block_price(self, block: Block, item: str, state: State) -> float:
-        source = self.facts.source_of[block.name]
-        if sighting := state.nearby.get(block.name):
+    def _search_price(self, block: str, state: State) -> float:
+        source = self.facts.source_of[block]
+        if sighting := state.nearby.get(block):
             search = sighting.distance * (CLIMB_A_BLOCK if state.underground or source.underground else WALK_A_BLOCK)
         elif source.underground:
             descent = abs(state.position[1] - source.y) if source.y is not None else 4
@@ -79,9 +89,7 @@ class Economy:
         else:
             ascent = max(10, 70 - state.position[1]) if state.underground else 0
             search = OUT_OF_SIGHT + source.search * WALK_A_BLOCK + ascent * CLIMB_A_BLOCK
-        tools = digging.tools_giving(block, item)
-        ticks = digging.dig_ticks(block, self.facts.items[tools[0]] if tools else None) + timing.DIG_PAUSE
-        return search / min(source.vein, 4) + ticks / timing.TICKS_PER_SECOND
+        return search / min(source.vein, 4)
 
 
 def _mean_drop(block: Block, item: str) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gitm.game.facts import Block
-from gitm.game.palette import HEIGHT, MIN_Y, UNKNOWN, Cells, Palette, Position
+from gitm.game.palette import FIRST_BLOCK, HEIGHT, MIN_Y, UNKNOWN, Cells, Palette, Position
 from gitm.world.kernel import kernel
 from gitm.world.volume import RANGE, SPAN, WRAP, Chunk, Volume
 
@@ -17,14 +17,24 @@ PLOT_WRAP = WRAP >> 2  # where the agent has been is kept in plots of four block
 
 
 @kernel
+def _any_seen(pile: Cells) -> bool:
+    """Quick, since it has no branch; and most piles hold nothing."""
+    bits = 0
+    for j in range(len(pile)):
+        bits |= pile[j]
+    return bits >= FIRST_BLOCK
+
+
+@kernel
 def _scan(cells: Cells, wanted: NDArray[np.bool_], x: int, y: int, z: int, radius: int, found: Rows) -> int:
     count, rise = 0, min(radius, HEIGHT_SEARCHED)
+    low, high = max(0, y - rise - MIN_Y), min(HEIGHT, y + rise + 1 - MIN_Y)
     for bx in range(x - radius, x + radius + 1):
         for bz in range(z - radius, z + radius + 1):
-            pile = cells[bx & WRAP, bz & WRAP]
-            for j in range(max(0, y - rise - MIN_Y), min(HEIGHT, y + rise + 1 - MIN_Y)):
-                if wanted[pile[j]] and count < len(found):
-                    found[count, 0], found[count, 1], found[count, 2], found[count, 3] = bx, j + MIN_Y, bz, pile[j]
+            i, k = bx & WRAP, bz & WRAP
+            for j in range(low, high if _any_seen(cells[i, k, low:high]) else low):
+                if wanted[cells[i, k, j]] and count < len(found):
+                    found[count, 0], found[count, 1], found[count, 2] = bx, j + MIN_Y, bz
                     count += 1
     return count
 
@@ -33,11 +43,12 @@ def _scan(cells: Cells, wanted: NDArray[np.bool_], x: int, y: int, z: int, radiu
 def _census(cells: Cells, x: int, y: int, z: int, radii: NDArray[np.int64]) -> NDArray[np.int64]:
     """For each block, how many lie within its own radius, and the square of the distance to the nearest."""
     census = np.zeros((len(radii), 2), dtype=np.int64)
+    low, high = max(0, y - HEIGHT_SEARCHED - MIN_Y), min(HEIGHT, y + HEIGHT_SEARCHED + 1 - MIN_Y)
     for dx in range(-RANGE, RANGE + 1):
         for dz in range(-RANGE, RANGE + 1):
-            pile = cells[(x + dx) & WRAP, (z + dz) & WRAP]
-            for j in range(max(0, y - HEIGHT_SEARCHED - MIN_Y), min(HEIGHT, y + HEIGHT_SEARCHED + 1 - MIN_Y)):
-                block = pile[j]
+            i, k = (x + dx) & WRAP, (z + dz) & WRAP
+            for j in range(low, high if _any_seen(cells[i, k, low:high]) else low):
+                block = cells[i, k, j]
                 if radii[block]:
                     square = dx * dx + dz * dz + (j + MIN_Y - y) ** 2
                     if square <= radii[block] ** 2:
@@ -53,7 +64,7 @@ class Atlas(Volume):
         self.trodden = np.zeros((SPAN * 4, SPAN * 4, HEIGHT // 4), dtype=np.bool_)
         self.shunned: set[Position] = set()  # blocks that could not be got at
         self._shelf: dict[Chunk, bytes] = {}
-        self._found: Rows = np.empty((MOST_FOUND, 4), dtype=np.int32)
+        self._found: Rows = np.empty((MOST_FOUND, 3), dtype=np.int32)
 
     def block(self, at: Position) -> Block:
         return self.palette.blocks[self[at]]
@@ -74,7 +85,7 @@ class Atlas(Volume):
 
     def find(self, wanted: NDArray[np.bool_], near: Position, radius: int) -> list[Position]:
         """The nearest few of those blocks that were seen within the radius and are not shunned."""
-        rows = self._found[: _scan(self.cells, wanted, *near, radius, self._found), :3]
+        rows = self._found[: _scan(self.cells, wanted, *near, radius, self._found)]
         squares = ((rows - np.array(near)) ** 2).sum(axis=1)
         order = np.argsort(squares, kind="stable")[: 48 + len(self.shunned)]
         places = [(x, y, z) for x, y, z in rows[order[squares[order] <= radius * radius]].tolist()]

@@ -18,6 +18,7 @@ ANYWHERE, TOUCHING, UNTRODDEN, BREATHING, DRY = range(5)
 FAR = 1 << 26
 BREATH = 10  # steps with the head under water
 MOST_NODES = 16_000
+CAVE_NODES = 2_500  # this search is made before every stretch of tunnel, and mostly finds nothing
 _SLOTS = 1 << 15
 _X, _Y, _Z, _PARENT, _PLACED, _DIVED, _CLOSED = range(7)
 
@@ -104,7 +105,8 @@ def search(
     nodes[1, _X], nodes[1, _Y], nodes[1, _Z] = start
     nodes[1, _PARENT] = nodes[1, _PLACED] = nodes[1, _DIVED] = nodes[1, _CLOSED] = spent[1] = 0
     frontier, used, best, least, found = [(0.0, 1)], 2, 1, math.inf, False
-    while frontier and used < MOST_NODES - len(options):
+    budget = MOST_NODES if aim.test != UNTRODDEN else CAVE_NODES
+    while frontier and used < budget - len(options):
         node = heapq.heappop(frontier)[1]
         if nodes[node, _CLOSED]:
             continue
@@ -125,6 +127,8 @@ def search(
                 other = slots[slot]
             if (other and nodes[other, _CLOSED]) or max(abs(nx - start[0]), abs(nz - start[2])) > RANGE - 2:
                 continue
+            if aim.test == UNTRODDEN and cell(cells, nx, ny, nz) < FIRST_BLOCK and cell(cells, nx, ny + 1, nz) < FIRST_BLOCK:
+                continue  # caves are followed by sight; feeling is for walking, not for finding them
             cost = spent[node] + step_cost(cells, flags, costs, x, y, z, nx, ny, nz)
             if cost > limit or (other and cost >= spent[other]):
                 continue

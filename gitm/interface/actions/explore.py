@@ -101,7 +101,8 @@ def _prospect(player: Player, quarry: Quarry, level: int) -> Routine[bool]:
         turn = min((heading - player.heading) % 8, (player.heading - heading) % 8)
         wet = sum(player.atlas.has(_ahead(player, heading, distance), LIQUID) for distance in range(1, 9))
         covered = sum(player.atlas.was_near(_ahead(player, heading, distance)) for distance in (12, 16, 20))
-        return turn + 1.5 * wet + 3 * covered + 20 * _walled(player, heading, TUNNEL + 2)
+        alongside = _walled(player, heading + 2, PEEPHOLE + 1) or _walled(player, heading - 2, PEEPHOLE + 1)
+        return turn + 1.5 * wet + 3 * covered + 3 * alongside + 20 * _walled(player, heading, TUNNEL + 2)
 
     player.heading = min(range(0, 8, 2), key=drawback)
     end = _ahead(player, player.heading, TUNNEL)

@@ -44,9 +44,10 @@ class Mine(Spec):
         start = player.count(quarry.items)
         digs: list[Position] = []
         hollows: list[Position] = []
+        reached: Position | None = None
         while (got := player.count(quarry.items) - start) < self.count:
-            at = quarry.nearest()
-            at_hand = at is not None and is_at(player, Aim.touching(at))
+            at = reached or quarry.nearest()
+            at_hand, reached = at is not None and is_at(player, Aim.touching(at)), None
             lying = len(lying_about(player, quarry.items))
             if lying and (got + lying >= self.count or not at_hand):
                 yield from pick_up(player, quarry.items)
@@ -60,7 +61,7 @@ class Mine(Spec):
                 self._tool(player, quarry, at)
                 if quarry.source and quarry.source.underground and quarry.source.search:
                     require_pickaxe(player)
-                yield from quarry.reach(at)
+                reached = at if (yield from quarry.reach(at)) else None
             else:
                 yield from player.hold(self._tool(player, quarry, at))
                 digs.append(at)
