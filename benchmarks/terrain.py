@@ -33,7 +33,7 @@ def blocks_per_chunk(palette, worlds=40, chunks=100):
 
 
 def tunnel_lengths(palette, worlds=30, length=200):
-    """For each of TUNNELS, the median and 90th percentile of the run of a 1 by 2 tunnel until ore is in it or beside it."""
+    """For each of TUNNELS, the median and 90th percentile of blocks until ore is in or beside a 1 by 2 tunnel."""
     runs = {tunnel: [] for tunnel in TUNNELS}
     for seed in range(worlds):
         terrain = GeneratedTerrain(palette, seed)

@@ -44,11 +44,13 @@ class Expansion:
         self.finds = cache(lambda item: economy.finds(item, state) if gather else [])
         held = dict.fromkeys(state.inventory, prices.IRREPLACEABLE)
         self._from_stock = prices.spread(held, recipes)
-        self.prices = prices.spread(held | {item: found[0].price for item in items if (found := self.finds(item))}, recipes)
+        self.prices = prices.spread(
+            held | {item: found[0].price for item in items if (found := self.finds(item))}, recipes
+        )
         self._tries = 0
 
     def all_of(self, ledger: Ledger, needs: Sequence[Need], scope: Scope) -> Supply | None:
-        """Each need has first call on what is held for it. Needs can compete for stock, so a failure tries other orders."""
+        """Each need has first call on what is held for it. Needs compete for stock, so a failure tries other orders."""
         needs = sorted(needs, key=lambda need: len(need[0]))
         for turn in range(len(needs)):
             supply = Supply(ledger.copy(), [], Counter())
@@ -99,7 +101,9 @@ class Expansion:
                         price = math.inf
                     elif held < part.count * times:
                         price += (part.count * times - held) * self._price(part.options)
-                melts_gear = recipe.station == "furnace" and self._facts.items[recipe.ingredients[0].options[0]].durability
+                melts_gear = (
+                    recipe.station == "furnace" and self._facts.items[recipe.ingredients[0].options[0]].durability
+                )
                 if price < math.inf and not (melts_gear and self._gather):
                     priced.append((price, recipe))
         return [route for _, route in sorted(priced, key=lambda pair: pair[0])]
@@ -135,7 +139,10 @@ class Expansion:
         if recipe.station and recipe.station not in ledger.stations:
             if not (station := self._supply(ledger, (recipe.station,), 1, aside)):
                 return None
-            ledger, children = replace(station.ledger, stations=station.ledger.stations | {recipe.station}), children + station.nodes
+            ledger, children = (
+                replace(station.ledger, stations=station.ledger.stations | {recipe.station}),
+                children + station.nodes,
+            )
         if recipe.station == "furnace" and self._gather:
             if not (burnt := self._fuel(ledger, times, aside)):
                 return None
@@ -176,7 +183,9 @@ class Expansion:
         if not (ready_again := self._tools(fitted.ledger, block, tools, wear, aside)):
             return None
         ledger = ready_again.ledger
-        tool = max((tool for tool in tools if ledger.uses[tool]), key=lambda tool: facts.items[tool].speed, default=None)
+        tool = max(
+            (tool for tool in tools if ledger.uses[tool]), key=lambda tool: facts.items[tool].speed, default=None
+        )
         ledger.wear(facts, tools, wear)
         ledger.add(facts, find.item, count)
         any_of = scope.family if scope.family and find.item in facts.groups[scope.family] else None

@@ -38,7 +38,12 @@ class ModelPlanner:
             "properties": {
                 "explanation": {"type": "string"},
                 "thoughts": {"type": "string"},
-                "action_list": {"type": "array", "items": table.action_schema(), "minItems": 1, "maxItems": MOST_ACTIONS},
+                "action_list": {
+                    "type": "array",
+                    "items": table.action_schema(),
+                    "minItems": 1,
+                    "maxItems": MOST_ACTIONS,
+                },
             },
             "required": ["explanation", "thoughts", "action_list"],
             "additionalProperties": False,
@@ -101,7 +106,9 @@ def _question(query: Query, feedback: Sequence[Feedback]) -> str:
 def _feedback(feedback: Sequence[Feedback]) -> str:
     def line(one: Feedback) -> str:
         change = ", ".join(f"{count:+} {item}" for item, count in one.change.items())
-        return f"{one.action or 'The plan'} {'worked' if one.ok else 'failed'}: {one.message}." + (change and f" ({change})")
+        return f"{one.action or 'The plan'} {'worked' if one.ok else 'failed'}: {one.message}." + (
+            change and f" ({change})"
+        )
 
     return " ".join(map(line, feedback)) or "none yet"
 

@@ -53,7 +53,9 @@ class Economy:
         found.update(*(nx.ancestors(self._made_from, item) for item in list(found)))
         depth = nx.multi_source_dijkstra_path_length(self._made_from, set(facts.dropped_by))
         recipes = [recipe for recipe in facts.recipes if recipe.result in found]
-        return [item for item in sorted(found) if self._yields(item)], sorted(recipes, key=lambda recipe: depth.get(recipe.result, 0))
+        return [item for item in sorted(found) if self._yields(item)], sorted(
+            recipes, key=lambda recipe: depth.get(recipe.result, 0)
+        )
 
     def _family_for(self, options: tuple[str, ...]) -> str | None:
         """The family, if there is one, of which every member turns into one of the options."""
@@ -62,7 +64,9 @@ class Economy:
 
     def finds(self, item: str, state: State) -> list[Find]:
         found = [
-            find if find.is_mob else replace(find, price=find.price + self._search_price(find.source, state) / find.mean)
+            find
+            if find.is_mob
+            else replace(find, price=find.price + self._search_price(find.source, state) / find.mean)
             for find in self._yields(item)
         ]
         return sorted(found, key=lambda find: find.price)

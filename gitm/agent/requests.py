@@ -30,6 +30,7 @@ def read_goal(facts: GameFacts, text: str) -> tuple[Want, ...]:
     if len(text) > LONGEST_GOAL:
         raise InputError(f"The goal is longer than {LONGEST_GOAL} characters.")
     wants: Counter[str] = Counter()
+    text = "".join(char for char in text if char.isprintable() or char.isspace())
     text = re.sub(r"flint\s+(?:and|&)\s+steel", "flint_and_steel", " ".join(text.lower().split()).strip(".!?\"' "))
     text = re.sub(r"book\s+and\s+quill", "writable_book", text.removesuffix("please"))
     for part in re.split(r"(?<!\d),|,(?!\d{3})|[;+&]|\band\b", text):

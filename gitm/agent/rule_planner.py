@@ -20,7 +20,10 @@ class RulePlanner:
         if goal.method == "gather":
             actions = [*self._search(goal, query.state), Action(name="mine", args=_amount(goal))]
         else:
-            args = _amount(goal) | {"materials": list(goal.material)} | ({"fuel": list(goal.fuel)} if goal.fuel else {})
+            args = _amount(goal)
+            args["materials"] = list(goal.material)
+            if goal.fuel:
+                args["fuel"] = list(goal.fuel)
             actions = [Action(name=goal.method, args=args)]
         return Plan(action_list=tuple(actions), made_by="rules")
 

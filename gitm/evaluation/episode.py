@@ -1,8 +1,8 @@
 """One task, one seed: puts an agent into a world and lets the world say how it went."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from gitm import __version__
@@ -19,7 +19,7 @@ from gitm.llm.chat import Chat
 from gitm.memory.store import Memory
 from gitm.records.errors import GitmError
 from gitm.records.events import Event, InventoryChanged, Listener
-from gitm.records.plans import Record
+from gitm.records.plans import Goal, Record
 from gitm.records.results import Result
 from gitm.tasks.task import Task
 from gitm.world import scheduler
@@ -45,6 +45,10 @@ class Kit:
     palette: Palette
     decomposer: Decomposer
 
+    @classmethod
+    def of(cls, facts: GameFacts, info: Callable[[Goal], str]) -> "Kit":
+        return cls(facts, Palette(facts), Decomposer(facts, info))
+
 
 def make_planner(kit: Kit, settings: Settings) -> Planner:
     return ModelPlanner(Chat(settings.model, settings.base_url)) if settings.model else RulePlanner(kit.facts)
@@ -64,10 +68,11 @@ class Episode:
     seed: int
     planner: Planner
     memory: Memory
+    started: float = field(default_factory=time.perf_counter)
     failure: BaseException | None = None  # what cut the episode short, for the caller to raise once the result is safe
 
     def play(self, world: World, body: Body, listeners: Sequence[Listener] = ()) -> Result:
-        started, facts, memory = time.perf_counter(), self.kit.facts, self.memory.snapshot().digest()
+        facts, memory = self.kit.facts, self.memory.snapshot().digest()
         milestones: dict[str, float] = {}
 
         def emit(event: Event) -> None:
@@ -82,7 +87,9 @@ class Episode:
         actor = scheduler.Actor(body, agent.pursue(self.task.wants), interface.reflexes.check)
         try:
             scheduler.run(world, [actor], round(self.settings.time_limit * TICKS_PER_SECOND))
-            stop = agent.stop or Stop("timeout", f"The time limit of {self.settings.time_limit:g} game seconds ran out.")
+            stop = agent.stop or Stop(
+                "timeout", f"The time limit of {self.settings.time_limit:g} game seconds ran out."
+            )
         except GitmError as error:
             self.failure, stop = error, Stop("error", str(error))
         except KeyboardInterrupt as interrupt:
@@ -105,7 +112,7 @@ class Episode:
             gitm_version=__version__,
             game_version=facts.version,
             game_seconds=end.tick / TICKS_PER_SECOND,
-            wall_seconds=round(time.perf_counter() - started, 3),
+            wall_seconds=round(time.perf_counter() - self.started, 3),
             inventory=dict(end.inventory),
             milestones=milestones,
             model_calls=self.planner.model_calls,

@@ -43,17 +43,16 @@ def make_room(player: Player, item: str) -> Routine[None]:
     inventory, items = player.status.inventory, player.facts.items
     if player.status.free_slots or inventory.get(item, 0) % items[item].stack:
         return
-    spare = {
-        name: count % items[name].stack or items[name].stack
-        for name, count in inventory.items()
-        if name != item
-    }
+    spare = {name: count % items[name].stack or items[name].stack for name, count in inventory.items() if name != item}
     junk = [name for name, count in spare.items() if inventory[name] - count >= player.needed.get(name, 0)]
     if not junk:
         raise ActionError(f"there is no room for {item}: all {timing.SLOTS} slots hold what the goals need")
     name = min(junk, key=lambda name: _worth(player, name))
     head = shifted(player.position, 0, 1, 0)
-    way = max(SIDES, key=lambda side: [not player.atlas.has(shifted(head, side[0] * n, 0, side[2] * n), SOLID) for n in (1, 2, 3)])
+    way = max(
+        SIDES,
+        key=lambda side: [not player.atlas.has(shifted(head, side[0] * n, 0, side[2] * n), SOLID) for n in (1, 2, 3)],
+    )
     yield from player.do(Toss(name, spare[name], way))
 
 

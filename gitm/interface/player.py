@@ -6,7 +6,7 @@ import numpy as np
 
 from gitm.game.facts import GameFacts
 from gitm.game.palette import Palette, Position
-from gitm.interface.atlas import Atlas
+from gitm.interface.atlas import Atlas, Rows
 from gitm.interface.sight import Sight
 from gitm.interface.toolbelt import Toolbelt
 from gitm.records.events import InventoryChanged, Listener, Stepped
@@ -31,6 +31,7 @@ class Player:
         self.status = body.status()
         self.needed: Mapping[str, int] = {}  # what the goals still call for, which is neither tossed nor built with
         self.stations: list[Position] = []  # placed by the agent for its own use, and to be taken along
+        self.news: Rows = np.empty((0, 4), dtype=np.int32)  # the blocks that the last look added or corrected
         self.heading = 0  # of exploration, in eighths of a turn
         self.ranges = np.zeros(len(palette.blocks), dtype=np.int64)  # how far each natural block is worth going for
         for name, source in facts.source_of.items():

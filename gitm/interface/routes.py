@@ -127,7 +127,11 @@ def search(
                 other = slots[slot]
             if (other and nodes[other, _CLOSED]) or max(abs(nx - start[0]), abs(nz - start[2])) > RANGE - 2:
                 continue
-            if aim.test == UNTRODDEN and cell(cells, nx, ny, nz) < FIRST_BLOCK and cell(cells, nx, ny + 1, nz) < FIRST_BLOCK:
+            if (
+                aim.test == UNTRODDEN
+                and cell(cells, nx, ny, nz) < FIRST_BLOCK
+                and cell(cells, nx, ny + 1, nz) < FIRST_BLOCK
+            ):
                 continue  # caves are followed by sight; feeling is for walking, not for finding them
             cost = spent[node] + step_cost(cells, flags, costs, x, y, z, nx, ny, nz)
             if cost > limit or (other and cost >= spent[other]):

@@ -135,7 +135,9 @@ class Sight:
             count, outdoors, missing = _cast(
                 mirror.cells, atlas.cells, self._flags, eye, rays, self._air, self._news, count
             )
-            needed = [chunk for bit, chunk in enumerate(chunks_around(feet, RANGE)) if missing >> bit & 1] if missing else []
+            needed = (
+                [chunk for bit, chunk in enumerate(chunks_around(feet, RANGE)) if missing >> bit & 1] if missing else []
+            )
             fetched = any([mirror.fetch(chunk) for chunk in needed])  # noqa: C419 - fetch every one
         count = _peer(mirror.cells, atlas.cells, self._flags, feet, self._air, self._news, count)
         _feel(mirror.cells, atlas.cells, self._flags, feet)

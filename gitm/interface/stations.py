@@ -27,7 +27,9 @@ def use_station(player: Player, name: str) -> Routine[Position]:
             return at
         player.atlas.shunned.add(at)
     if not player.count([name]):
-        raise ActionError(f"the {name} is gone or out of reach" if at else f"it takes a {name}, and none is held or near")
+        raise ActionError(
+            f"the {name} is gone or out of reach" if at else f"it takes a {name}, and none is held or near"
+        )
     at = yield from set_down(player, name)
     player.atlas.shunned.discard(at)
     player.stations.append(at)

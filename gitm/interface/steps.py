@@ -6,7 +6,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gitm.game import timing
-from gitm.game.palette import FACES, FALLS, FIRST_BLOCK, HURTS, LAVA, LIQUID, REPLACEABLE, SIDES, SOLID, WATER, Cells, Flags
+from gitm.game.palette import (
+    FACES,
+    FALLS,
+    FIRST_BLOCK,
+    HURTS,
+    LAVA,
+    LIQUID,
+    REPLACEABLE,
+    SIDES,
+    SOLID,
+    WATER,
+    Cells,
+    Flags,
+)
 from gitm.world.kernel import kernel
 from gitm.world.volume import cell
 

@@ -55,7 +55,9 @@ def check(action: Action, facts: GameFacts) -> Spec:
         close = difflib.get_close_matches(action.name[:40], ACTIONS, n=1) or list(ACTIONS)
         raise ActionError(f"there is no action called {action.name[:40]!r}; use {', '.join(close)}")
     try:
-        return spec.model_validate({key: value for key, value in action.args.items() if value is not None}, context=facts)
+        return spec.model_validate(
+            {key: value for key, value in action.args.items() if value is not None}, context=facts
+        )
     except ValidationError as error:
         faults = (f"{fault['loc'][0]}: {fault['msg'].removeprefix('Value error, ')}" for fault in error.errors()[:3])
         raise ActionError("; ".join(faults)) from None

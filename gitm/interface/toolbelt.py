@@ -27,7 +27,8 @@ class Toolbelt:
         if not tools:
             return self.for_making_way(block, uses)
         spare = [tool for tool in self._expendable(uses) if tool in tools]
-        return self._fastest(block, [*(spare or [tool for tool in tools if tool in uses] or [None])])
+        held = spare or [tool for tool in tools if tool in uses]
+        return self._fastest(block, [*held]) if held else None
 
     def costs(self, uses: Mapping[str, int], y: int) -> Costs:
         """The ticks to dig each block with what is held. Rock that was not seen is what is usual at that height."""

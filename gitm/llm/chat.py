@@ -47,7 +47,9 @@ class Chat:
         except (openai.LengthFinishReasonError, openai.ContentFilterFinishReasonError):
             raise CutOffError from None
         except openai.APIConnectionError:
-            raise InfrastructureError(f"No answer from {self._place}. Is the server up, and --base-url right?") from None
+            raise InfrastructureError(
+                f"No answer from {self._place}. Is the server up, and --base-url right?"
+            ) from None
         except openai.APIStatusError as error:
             raise InfrastructureError(f"{self._place} answered {error.status_code}: {self._advice(error)}") from None
         except (openai.OpenAIError, ValueError, TypeError, LookupError, AttributeError):

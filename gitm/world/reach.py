@@ -10,7 +10,7 @@ from gitm.world.volume import cell
 
 @kernel
 def crossing(start: float, delta: float) -> tuple[int, float, float]:
-    """Along one axis of a ray: its sign, how far along it first leaves a cell, and how far apart the later times are."""
+    """Along one axis of a ray: its sign, how far along it first leaves a cell, and the spacing of later crossings."""
     if delta == 0:
         return 0, math.inf, math.inf
     part = start - math.floor(start)

@@ -82,7 +82,7 @@ def _walled(player: Player, heading: int, distance: int) -> bool:
 
 
 def _prospect(player: Player, quarry: Quarry, level: int) -> Routine[bool]:
-    """One stretch underground. A cave shows more rock for its time than a tunnel, and a peephole more for its digging."""
+    """One stretch underground. For its time, a cave shows more rock than a peephole, and that more than a tunnel."""
     require_pickaxe(player)
     source, seen = quarry.source, quarry.just_seen
     low, high = source.band if source and source.band else (level - 8, level + 8)

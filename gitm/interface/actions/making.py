@@ -15,12 +15,12 @@ from gitm.world.scheduler import Routine
 
 
 class Craft(Spec):
-    """Craft `count` more of the object from what is held, using `materials` first. A held crafting table is set up when needed."""
+    """Craft `count` more of the object from held items, `materials` first. Sets up a held crafting table if needed."""
 
     name = "craft"
     object: Name
     count: Count = 1
-    materials: list[Name] = []  # noqa: RUF012 - pydantic copies defaults
+    materials: list[Name] = []
 
     def run(self, player: Player) -> Routine[str]:
         recipes, made = _recipes(player, self.object, smelted=False), 0
@@ -38,13 +38,13 @@ class Craft(Spec):
 
 
 class Smelt(Spec):
-    """Smelt held `materials` into `count` more of the object, burning `fuel` or else coal or wood. A held furnace is set up."""
+    """Smelt `materials` into `count` more of the object, burning `fuel`, coal or wood. Sets up a held furnace."""
 
     name = "smelt"
     object: Name
     count: Count = 1
-    materials: list[Name] = []  # noqa: RUF012
-    fuel: list[Name] = []  # noqa: RUF012
+    materials: list[Name] = []
+    fuel: list[Name] = []
 
     def run(self, player: Player) -> Routine[str]:
         recipes, made = _recipes(player, self.object, smelted=True), 0

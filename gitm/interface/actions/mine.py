@@ -53,7 +53,9 @@ class Mine(Spec):
                 yield from pick_up(player, quarry.items)
             elif (at is None or math.dist(at, player.position) > BESIDE) and hollows:
                 # The rest of a trunk or a vein often shows only from where the last block was.
-                yield from travel(player, Aim.around(hollows.pop(), 0, below=4, above=0), LOOK_PATIENCE, quarry.just_seen)
+                yield from travel(
+                    player, Aim.around(hollows.pop(), 0, below=4, above=0), LOOK_PATIENCE, quarry.just_seen
+                )
                 hollows.clear()
             elif at is None:
                 raise ActionError(f"got {got} of {self.count}: no more {self.object} is in sight; explore for it")

@@ -41,7 +41,11 @@ def change_height(player: Player, y: int, until: Callable[[], bool], *, needs_pi
             return False
         else:
             dx, _, dz = SIDES[player.heading // 2]
-            if not (yield from travel(player, Aim.around(shifted(player.position, 16 * dx, 0, 16 * dz), 3, 8, 8), PATIENCE, until)):
+            if not (
+                yield from travel(
+                    player, Aim.around(shifted(player.position, 16 * dx, 0, 16 * dz), 3, 8, 8), PATIENCE, until
+                )
+            ):
                 player.heading = (player.heading + 2) % 8
     return True
 
@@ -55,7 +59,7 @@ def surface(player: Player, until: Callable[[], bool] = never) -> Routine[None]:
 
 
 class DigDown(Spec):
-    """Dig down to the height `ylevel`, avoiding lava, water and falls. Stops early on seeing the object, if one is given."""
+    """Dig down to the height `ylevel`, avoiding lava, water and falls. Stops early on seeing the object."""
 
     name = "dig_down"
     ylevel: Height
@@ -71,7 +75,9 @@ class DigDown(Spec):
             until = quarry.just_seen if quarry else never
             if not (yield from change_height(player, self.ylevel, until, needs_pickaxe=depth > SHALLOW)):
                 raise ActionError(f"found no safe way down from y={player.position[1]}")
-        return f"at y={player.position[1]}" + (f", and {self.object} is in sight" if quarry and quarry.nearest() else "")
+        return f"at y={player.position[1]}" + (
+            f", and {self.object} is in sight" if quarry and quarry.nearest() else ""
+        )
 
 
 class GoUp(Spec):

@@ -1,0 +1,44 @@
+"""The `gitm` command. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import json
+import sys
+from typing import Annotated
+
+import typer
+
+from gitm import __version__
+from gitm.cli import evaluate, kb, memory, plan, solve
+from gitm.records.errors import GitmError, InputError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command("solve")(solve.solve)
+app.command("plan")(plan.plan)
+app.command("eval")(evaluate.evaluate)
+app.add_typer(kb.app, name="kb")
+app.add_typer(memory.app, name="memory")
+
+
+@app.callback(invoke_without_command=True)
+def _root(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+    """A hierarchical agent for Minecraft. Start with: gitm solve "obtain diamond" """
+    if version:
+        print(__version__)
+        raise typer.Exit
+
+
+def main() -> None:
+    try:
+        app(prog_name="gitm")
+    except OSError as error:
+        _fail(InputError(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}. Check the path."))
+    except GitmError as error:
+        _fail(error)
+
+
+def _fail(error: GitmError) -> None:
+    from gitm.cli.output import tell
+
+    tell(f"Error: {error}", "red")
+    if "--json" in sys.argv:
+        print(json.dumps({"error": str(error)}))
+    sys.exit(error.exit_status)

@@ -1,0 +1,39 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import json
+from collections.abc import Iterable
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from gitm.report.text import plain
+
+T = TypeVar("T")
+
+stdout = Console(highlight=False)
+stderr = Console(stderr=True, highlight=False)
+
+
+def tell(text: str, style: str = "dim") -> None:
+    stderr.print(plain(text, style), soft_wrap=True)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def track(things: Iterable[T], total: int, description: str) -> Iterable[T]:
+    """A progress bar on a terminal, and a line for each tenth of the way otherwise."""
+    if stderr.is_terminal:
+        with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=stderr, transient=True) as bar:
+            yield from bar.track(things, total, description=description)
+        return
+    for done, thing in enumerate(things, 1):
+        yield thing
+        if done * 10 // total > (done - 1) * 10 // total:
+            tell(f"{description}: {done}/{total}")
+
+
+def indexing(texts: list[str]) -> Iterable[str]:
+    return track(texts, len(texts), "Indexing the knowledge base, once")

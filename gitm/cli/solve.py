@@ -1,0 +1,65 @@
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gitm.cli import options
+from gitm.records.errors import GitmError
+
+
+def solve(
+    goal: options.Goal,
+    seed: Annotated[int, typer.Option(help="Picks the generated world, or the spawn on a save.")] = 0,
+    world: options.World = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    preset: options.Preset = options.PresetName.VANILLA,
+    time_limit: options.TimeLimit = None,
+    inventory: options.Inventory = "",
+    no_memory: options.NoMemory = False,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep result.json and trace.jsonl here.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Obtain something in the embedded world."""
+    from gitm import paths
+    from gitm.agent.requests import read_goal, read_inventory
+    from gitm.cli import output
+    from gitm.knowledge.facts import load_facts
+    from gitm.tasks.task import Task
+
+    facts, text = load_facts(), " ".join(goal)
+    task = Task(id=text, wants=read_goal(facts, text), inventory=read_inventory(facts, inventory))
+    output.tell("Getting ready. The first run also downloads a 90 MB model and compiles, which takes about a minute.")
+    settings = options.settings(preset, time_limit, world, model, base_url)
+
+    from gitm.evaluation.episode import Episode, Kit, make_planner, make_world
+    from gitm.evaluation.trace import TraceWriter
+    from gitm.knowledge.base import KnowledgeBase
+    from gitm.memory.store import Snapshot, Store
+    from gitm.records.events import Listener
+    from gitm.report.live import Follower
+    from gitm.report.views import result_view
+
+    kit = Kit.of(facts, KnowledgeBase(facts, output.indexing).info)
+    episode = Episode(kit, task, settings, seed, make_planner(kit, settings), Snapshot() if no_memory else Store())
+    place = make_world(kit, settings, seed)
+    body = place.spawn(task.inventory)
+    output.tell(f"Planner: {episode.planner.name}." if model else "No --model is set, so the rule planner runs.")
+    console = output.stderr if as_json else output.stdout
+    follower = Follower(console, text)
+    listeners: list[Listener] = [follower]
+    with ExitStack() as stack:
+        if out:
+            out.mkdir(parents=True, exist_ok=True)
+            listeners.append(TraceWriter(stack.enter_context((out / "trace.jsonl").open("wb")), episode, place.name))
+        stack.enter_context(follower.showing())
+        result = episode.play(place, body, listeners)
+    if out:
+        paths.write_whole(out / "result.json", result.model_dump_json(indent=1).encode())
+    console.print(result_view(result), soft_wrap=True)
+    if as_json:
+        output.print_json(result.model_dump(mode="json"))
+    if episode.failure:
+        raise typer.Exit(episode.failure.exit_status if isinstance(episode.failure, GitmError) else 130)
+    raise typer.Exit(0 if result.success else 1)

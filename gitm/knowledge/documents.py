@@ -1,0 +1,86 @@
+"""The texts of the knowledge base: one for each item, written from the facts, and each section of our articles."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal
+
+from gitm import paths
+from gitm.game import digging, names
+from gitm.game.facts import GameFacts, Item, Recipe
+from gitm.game.timing import SMELT
+from gitm.records.errors import InputError
+from gitm.records.plans import Record
+
+USES_SHOWN = 6
+LONGEST_NAME = 200
+
+
+class Document(Record):
+    title: str
+    text: str  # an item's first paragraph says how to get it
+    kind: Literal["item", "article"]
+    name: str  # the item's id, or the article's
+
+
+def item_documents(facts: GameFacts) -> Iterator[Document]:
+    uses = defaultdict(list)
+    for recipe in facts.recipes:
+        for option in {option for part in recipe.ingredients for option in part.options}:
+            uses[option].append(recipe.result)
+    for item in facts.items.values():
+        getting = (
+            " ".join(_ways_to_get(facts, item)) or "No recipe, and no Overworld block or mob known here, gives it."
+        )
+        using = " ".join(_ways_to_use(item, list(dict.fromkeys(uses[item.name]))))
+        yield Document(title=item.title, text=f"{getting}\n\n{using}".strip(), kind="item", name=item.name)
+
+
+def article_documents() -> Iterator[Document]:
+    for path in sorted(paths.shipped("knowledge_base", "articles").glob("*.md")):
+        for section in path.read_text("utf-8-sig").split("\n## ")[1:]:
+            title, _, text = section.partition("\n")
+            yield Document(title=title.strip(), text=" ".join(text.split()), kind="article", name=path.stem)
+
+
+def find_document(facts: GameFacts, text: str) -> Document:
+    for document in article_documents():
+        if document.title.lower() == " ".join(text.lower().split()):
+            return document
+    try:
+        name = names.resolve(facts, text[:LONGEST_NAME])
+    except names.UnknownNameError as error:
+        raise InputError(str(error)) from None
+    if name in facts.groups:
+        return Document(title=name, text=f"Any of: {', '.join(facts.groups[name])}.", kind="item", name=name)
+    return next(document for document in item_documents(facts) if document.name == name)
+
+
+def _ways_to_get(facts: GameFacts, item: Item) -> Iterator[str]:
+    places = defaultdict(list)
+    for name in facts.dropped_by.get(item.name, ()):
+        places[facts.source_of[name].where, digging.tools_giving(facts.blocks[name], item.name)].append(name)
+    for (where, tools), blocks in list(places.items())[:3]:
+        tool = f"with {tools[0]}{' or better' if len(tools) > 1 else ''}" if tools else "by hand"
+        yield f"Mine {' or '.join(blocks)} {tool}; it is found {where}."
+    if mobs := [mob.name for mob in facts.mobs if any(drop.item == item.name for drop in mob.drops)]:
+        yield f"Dropped by the {' and the '.join(mobs)}."
+    recipes = facts.recipes_for.get(item.name, ())
+    yield from map(_recipe, sorted(recipes, key=lambda recipe: recipe.station != "furnace"))
+
+
+def _recipe(recipe: Recipe) -> str:
+    parts = " and ".join(f"{part.count} {part.name}" for part in recipe.ingredients)
+    if recipe.station == "furnace":
+        return f"Smelt {parts} in a furnace."
+    return f"Craft {recipe.count} from {parts}" + (f" at a {recipe.station}." if recipe.station else ".")
+
+
+def _ways_to_use(item: Item, makes: list[str]) -> Iterator[str]:
+    if item.durability:
+        yield f"It lasts {item.durability} uses."
+    if item.food:
+        yield f"As food it restores {item.food:g} hunger."
+    if item.burn_ticks:
+        yield f"As fuel it smelts {item.burn_ticks / SMELT:g} items."
+    if makes:
+        yield f"It goes into {', '.join(makes[:USES_SHOWN])}{' and more' if len(makes) > USES_SHOWN else ''}."

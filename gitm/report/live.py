@@ -1,0 +1,64 @@
+"""Follows an episode in the terminal: a live view, or plain lines when the output is piped."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+
+from gitm.game.timing import TICKS_PER_SECOND
+from gitm.records import events
+from gitm.report.text import clock, counts, goal_line, plain
+from gitm.report.views import goal_tree
+
+
+class Follower:
+    def __init__(self, console: Console, title: str) -> None:
+        self._console, self._title = console, title
+        self._goals = events.Decomposed(0, (), ())
+        self._step: events.Stepped | None = None
+        self._action = ""
+        self._inventory: Mapping[str, int] = {}
+
+    def __call__(self, event: events.Event) -> None:
+        match event:
+            case events.Stepped():
+                self._step = event
+            case events.Decomposed():
+                self._goals = event
+            case events.InventoryChanged():
+                self._inventory = event.inventory
+            case events.ActionStarted():
+                self._action = str(event.action)
+            case events.GoalMet() if self._console.is_terminal:
+                self._say(event.tick, f"✓ {goal_line(event.goal)}", "green")
+            case events.Planned() if not self._console.is_terminal:
+                self._say(event.tick, f"{goal_line(event.goal)} [plan by {event.plan.made_by}]")
+            case events.FedBack(tick, one) if not (one.ok and self._console.is_terminal):
+                self._say(tick, f"  {one.action or 'plan'}{'' if one.ok else ' failed'}: {one.message}", "yellow")
+            case events.Reacted():
+                self._say(event.tick, f"  reflex: {event.reflex}", "yellow")
+
+    def __rich__(self) -> RenderableType:
+        step = self._step
+        status = "Looking around" if step is None else (
+            f"{clock(step.tick / TICKS_PER_SECOND)} game time, at {step.position}, health {step.health:g}"
+        )  # fmt: skip
+        return Group(
+            plain(status, "bold"),
+            plain(f"Action: {self._action}", "cyan"),
+            plain(f"Inventory: {counts(self._inventory) or 'empty'}"),
+            goal_tree(self._title, self._goals.steps, self._goals.parents),
+        )
+
+    @contextmanager
+    def showing(self) -> Iterator[None]:
+        if not self._console.is_terminal:
+            yield
+            return
+        with Live(self, console=self._console, transient=True, refresh_per_second=10):
+            yield
+
+    def _say(self, tick: int, text: str, style: str = "") -> None:
+        line = f"{clock(tick / TICKS_PER_SECOND):>6} {text}".replace("\n", " ")
+        self._console.print(plain(line, style), soft_wrap=True)

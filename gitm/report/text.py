@@ -1,0 +1,31 @@
+"""Small pieces of terminal output."""
+
+from collections.abc import Mapping
+
+from rich.text import Text
+
+from gitm.records.plans import Goal
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Text from anywhere, with no markup read and no control character left to steer the terminal."""
+    return Text("".join(char if char.isprintable() or char == "\n" else " " for char in text), style)
+
+
+def clock(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+
+
+def counts(items: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {item}" for item, count in items.items())
+
+
+def goal_line(goal: Goal) -> str:
+    parts = [f"{goal.method} {goal.count} {goal.target}"]
+    if goal.material or goal.method == "hunt":
+        parts.append(f"from {counts(goal.material) or goal.source[0]}")
+    if goal.tool:
+        parts.append(f"{'with' if goal.method == 'gather' else 'at'} {goal.tool}")
+    if goal.fuel:
+        parts.append(f"burning {counts(goal.fuel)}")
+    return " ".join(parts)

@@ -1,0 +1,73 @@
+from gitm.memory.store import Store
+from gitm.records.events import FedBack, Planned
+
+
+def failures(scene):
+    return [event.feedback.message for event in scene.events if isinstance(event, FedBack) and not event.feedback.ok]
+
+
+def test_where_only_spruce_grows_it_never_hunts_for_oak(scene):
+    scene.fill("spruce_log", (70, 64, 0), (70, 69, 1)).spawn()
+    result = scene.solve("wooden pickaxe")
+    assert result.success
+    assert "spruce_planks" in result.milestones
+    assert result.game_seconds < 40
+
+
+def test_when_its_pickaxe_wears_out_underground_it_makes_another(scene):
+    scene.fill("iron_ore", (44, 16, -8), (45, 21, 8)).fill("air", (0, 18, 0), (0, 19, 0))
+    scene.spawn((0, 18, 0), stone_pickaxe=1, stick=4, crafting_table=1)
+    assert scene.solve("raw iron").success
+    assert any("no pickaxe" in message for message in failures(scene))
+    assert scene.held["stick"] == 2
+
+
+def drop_lava_on(scene):
+    scene.world.set_block(scene.body.position, "lava")
+    scene.body.vitals.health = 1
+    scene.world.after(1, lambda at=scene.body.position: scene.world.set_block(at, "air"))
+
+
+def test_after_dying_it_starts_again_from_what_it_really_holds(scene):
+    scene.fill("oak_log", (10, 64, 0), (10, 68, 1)).spawn()
+    scene.world.after(150, lambda: drop_lava_on(scene))
+    result = scene.solve("wooden pickaxe")
+    assert (result.success, result.deaths) == (True, 1)
+    assert "died" in failures(scene)[0]
+
+
+def test_deaths_are_capped(scene):
+    scene.fill("oak_log", (30, 64, 0), (30, 68, 1)).spawn()
+    for tick in range(100, 1000, 120):
+        scene.world.after(tick, lambda: drop_lava_on(scene))
+    result = scene.solve("wooden pickaxe")
+    assert (result.status, result.deaths) == ("died", 3)
+
+
+def test_a_goal_that_is_not_there_ends_at_the_time_limit(scene):
+    scene.spawn()
+    result = scene.solve("log", seconds=30)
+    assert (result.success, result.status, result.game_seconds) == (False, "timeout", 30)
+
+
+def test_what_takes_a_mob_is_refused_at_once(scene):
+    scene.spawn()
+    result = scene.solve("a bed and 2 torches")
+    assert (result.status, result.game_seconds) == ("infeasible", 0)
+    assert "sheep" in result.reason
+
+
+def test_plans_that_work_are_remembered_with_who_made_them(scene, tmp_path):
+    scene.fill("oak_log", (3, 64, 0), (3, 67, 0)).spawn()
+    scene.solve("stick", memory=(store := Store(tmp_path / "memory.db")))
+    assert [(plan.goal, plan.planner) for plan in store.plans()] == [
+        (g, "rules") for g in ("log", "oak_planks", "stick")
+    ]
+    assert {event.plan.made_by for event in scene.events if isinstance(event, Planned)} == {"rules"}
+
+
+def test_a_craft_that_yields_nothing_fails_and_is_not_remembered(scene, tmp_path):
+    scene.spawn(oak_log=1)
+    scene.body._rules._craft = lambda craft: iter([5])
+    result = scene.solve("oak planks", memory=(store := Store(tmp_path / "memory.db")))
+    assert (result.status, store.plans()) == ("gave_up", [])

@@ -1,0 +1,27 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gitm.evaluation.summary import rate
+from gitm.records.plans import Want
+from gitm.tasks.task import Task
+
+
+@pytest.mark.parametrize(
+    ("count", "total", "low", "high"), [(0, 10, 0, 0.2775), (50, 100, 0.4038, 0.5962), (100, 100, 0.963, 1)]
+)
+def test_the_interval_is_wilsons(count, total, low, high):
+    assert (rate(count, total).low, rate(count, total).high) == (low, high)
+
+
+@given(st.integers(0, 500), st.integers(1, 500))
+def test_the_interval_holds_the_rate(count, others):
+    found = rate(count, count + others)
+    assert 0 <= found.low <= found.rate < found.high <= 1
+
+
+def test_an_item_counts_toward_one_want_only(facts):
+    task = Task(id="wood", wants=(Want(name="log", count=2), Want(name="oak_log")))
+    assert not task.is_met(facts, {})
+    assert not task.is_met(facts, {"oak_log": 2})
+    assert task.is_met(facts, {"oak_log": 1, "birch_log": 2})

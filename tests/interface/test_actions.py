@@ -1,0 +1,145 @@
+import pytest
+
+from gitm.records.events import Reacted, Stepped
+
+
+def primitives(scene):
+    return [event.primitive.split()[0] for event in scene.events if isinstance(event, Stepped)]
+
+
+def test_it_climbs_out_of_a_deep_pool_with_a_high_bank(scene):
+    scene.fill("water", (-3, 60, -3), (3, 62, 3)).fill("air", (-3, 63, -3), (3, 63, 3))
+    scene.fill("oak_log", (9, 64, 0), (9, 68, 0)).spawn((0, 60, 0))
+    result = scene.solve("log")
+    assert result.success
+    assert scene.body.status().health == 20
+
+
+def test_it_surfaces_for_air_in_the_middle_of_a_plan(scene):
+    scene.fill("water", (-3, 55, -3), (3, 63, 3)).fill("furnace", (1, 55, 0)).spawn((0, 55, 0), raw_iron=3, coal=1)
+    scene.act("smelt", object="iron_ingot", count=3)
+    assert "surface for air" in [event.reflex for event in scene.events if isinstance(event, Reacted)]
+    assert (scene.body.status().health, scene.body.status().deaths) == (20, 0)
+
+
+def test_it_skips_a_log_that_is_sealed_off(scene):
+    scene.fill("barrier", (2, 63, -1), (4, 66, 1)).fill("glass", (2, 65, 0)).fill("oak_log", (3, 65, 0))
+    scene.fill("lava", (3, 66, 0)).fill("oak_log", (-12, 64, 0), (-12, 66, 0)).spawn()
+    assert scene.act("mine", object="log").ok
+    assert scene.block((3, 65, 0)) == "oak_log"
+
+
+def test_it_skips_a_log_that_is_out_of_reach(scene):
+    scene.fill("oak_log", (0, 73, 0)).fill("oak_log", (-25, 64, 0), (-25, 66, 0)).spawn()
+    assert scene.act("mine", object="log", count=2).change == {"oak_log": 2}
+
+
+def test_mining_under_a_column_of_gravel_ends_with_true_counts(scene):
+    scene.fill("coal_ore", (0, 66, 0)).fill("gravel", (0, 67, 0), (0, 71, 0)).spawn(stone_pickaxe=1)
+    feedback = scene.act("mine", object="coal", count=2)
+    assert not feedback.ok
+    assert feedback.message.startswith("got 1 of 2")
+    assert scene.held["coal"] == 1
+    assert scene.body.status().deaths == 0
+
+
+def test_a_block_that_keeps_being_put_back_is_given_up(scene):
+    scene.fill("oak_log", (1, 64, 0)).spawn()
+    scene.world.break_block = lambda at, tool: None
+    feedback = scene.act("mine", object="log")
+    assert (feedback.ok, feedback.change) == (False, {})
+    assert scene.world.tick < 1500
+
+
+def test_with_every_slot_full_it_tosses_junk_and_keeps_what_the_plan_needs(scene):
+    scene.fill("oak_log", (3, 64, 0), (3, 67, 0)).spawn(dirt=33 * 64, stick=2, diamond=1, iron_pickaxe=1)
+    assert scene.solve("wooden pickaxe").success
+    assert scene.held["diamond"] == scene.held["iron_pickaxe"] == 1
+    assert scene.held["dirt"] < 33 * 64
+
+
+def test_a_table_that_is_gone_on_arrival_is_replaced(scene):
+    scene.fill("crafting_table", (12, 64, 0)).spawn(oak_planks=12)
+    scene.world.after(20, lambda: scene.world.set_block((12, 64, 0), "air"))
+    assert scene.solve("chest").success
+    assert scene.world.tick < 300
+
+
+def test_it_takes_its_own_table_along(scene):
+    scene.spawn(crafting_table=1, oak_planks=8, stone_pickaxe=1)
+    assert scene.act("craft", object="chest").change["crafting_table"] == -1
+    assert scene.act("dig_down", ylevel=40).state.inventory["crafting_table"] == 1
+
+
+def test_it_bridges_a_chasm(scene):
+    scene.fill("air", (3, 30, -47), (6, 63, 47)).fill("oak_log", (14, 64, 0), (14, 66, 0)).spawn(dirt=10)
+    assert scene.act("approach", object="log").ok
+    assert primitives(scene).count("place") == 4
+    assert scene.body.status().health == 20
+
+
+def test_it_swims_a_river(scene):
+    scene.fill("water", (3, 58, -47), (12, 63, 47)).fill("oak_log", (20, 64, 0), (20, 66, 0)).spawn()
+    assert scene.act("mine", object="oak log").ok
+    assert "place" not in primitives(scene)
+
+
+@pytest.mark.parametrize("danger", ["lava", "water", "air"])
+def test_digging_down_goes_around_lava_water_and_a_deep_cave(scene, danger):
+    scene.fill(danger, (-2, 45, -2), (2, 55, 2)).spawn(iron_pickaxe=1)
+    feedback = scene.act("dig_down", ylevel=35)
+    assert (feedback.ok, feedback.state.position[1], feedback.state.health) == (True, 35, 20)
+    assert feedback.state.underground
+
+
+def test_it_pillars_back_up_to_daylight(scene):
+    scene.spawn(iron_pickaxe=1)
+    scene.act("dig_down", ylevel=40)
+    state = scene.act("go_up").state
+    assert (state.underground, state.position[1] >= 62) == (False, True)
+    assert "pillar" in primitives(scene)
+
+
+def test_exploring_finds_a_tree_beyond_sight(scene):
+    scene.fill("spruce_log", (90, 64, -1), (90, 70, 1)).spawn()
+    assert not scene.act("approach", object="log").ok
+    assert "spruce_log" in scene.act("explore", object="log").state.nearby
+
+
+def test_equip_and_place_use_what_is_held(scene):
+    scene.spawn(torch=1, iron_sword=1)
+    assert scene.act("equip", object="sword").ok
+    assert scene.body.status().held == "iron_sword"
+    assert scene.act("place", object="torch").change == {"torch": -1}
+    assert scene.block((1, 64, 0)) == "torch"
+
+
+def test_smelting_burns_mixed_fuel_one_kind_after_another(scene):
+    scene.spawn(furnace=1, raw_iron=4, oak_planks=1, birch_planks=1, stick=2)
+    assert scene.act("smelt", object="iron_ingot", count=4).ok
+    assert scene.held == {"iron_ingot": 4}
+    assert scene.world.tick < 850
+
+
+@pytest.mark.parametrize(
+    ("name", "args", "cause"),
+    [
+        ("craft", {"object": "wooden_pickaxe"}, "missing 2 stick"),
+        ("craft", {"object": "chest"}, "takes a crafting_table"),
+        ("craft", {"object": "glass"}, "try to smelt it"),
+        ("smelt", {"object": "glass"}, "missing 1 any_sand"),
+        ("mine", {"object": "iron_ore"}, "takes a stone_pickaxe or better"),
+        ("mine", {"object": "iron_ingot"}, "crafted or smelted"),
+        ("mine", {"object": "dimond"}, "Did you mean diamond"),
+        ("mine", {"object": "dirt", "count": 0}, "count: Input should be greater"),
+        ("dig_down", {"ylevel": 0}, "no pickaxe"),
+        ("dig_down", {}, "ylevel: Field required"),
+        ("teleport", {}, "no action called 'teleport'"),
+        ("place", {"object": "furnace"}, "no furnace is held"),
+    ],
+)
+def test_a_failure_names_its_cause_and_costs_nothing(scene, name, args, cause):
+    scene.fill("iron_ore", (2, 64, 0)).spawn(oak_planks=8)
+    feedback = scene.act(name, **args)
+    assert (feedback.ok, feedback.change) == (False, {})
+    assert cause in feedback.message

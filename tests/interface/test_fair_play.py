@@ -1,0 +1,71 @@
+import io
+
+import numpy as np
+import pytest
+
+from gitm.agent.rule_planner import RulePlanner
+from gitm.evaluation.episode import Episode, Settings
+from gitm.evaluation.trace import TraceWriter
+from gitm.game.palette import MIN_Y
+from gitm.game.timing import PRESETS
+from gitm.memory.store import Snapshot
+from gitm.records.events import Stepped
+from gitm.tasks.suites import load_suite
+from gitm.world.embedded.generator.generated import GeneratedTerrain
+from gitm.world.embedded.world import EmbeddedWorld
+
+
+def play(kit, terrain, seed):
+    world = EmbeddedWorld(kit.facts, kit.palette, terrain, PRESETS["vanilla"], seed)
+    episode = Episode(kit, load_suite("diamond")[0], Settings(time_limit=900), seed, RulePlanner(kit.facts), Snapshot())
+    trace, events = io.BytesIO(), []
+    episode.play(world, world.spawn({}), [TraceWriter(trace, episode, world.name), events.append])
+    seen = b"".join(event.seen for event in events if isinstance(event, Stepped))
+    return trace.getvalue(), np.frombuffer(seen, dtype="<i4").reshape(-1, 4)
+
+
+class WithoutUnseenOre(GeneratedTerrain):
+    def __init__(self, palette, seed, seen):
+        super().__init__(palette, seed)
+        self.ores = palette.mask(name for name in palette.ids if name.endswith("_ore"))
+        self.seen, self.stone, self.replaced = seen, palette.ids["stone"], 0
+
+    def chunk(self, chunk):
+        cells = super().chunk(chunk)
+        hidden = self.ores[cells]
+        x, y, z, _ = self.seen[(self.seen[:, 0] >> 4 == chunk[0]) & (self.seen[:, 2] >> 4 == chunk[1])].T
+        hidden[x & 15, z & 15, y - MIN_Y] = False
+        cells[hidden] = self.stone
+        self.replaced += hidden.sum()
+        return cells
+
+
+@pytest.mark.parametrize("seed", [3, 4, 5])
+def test_turning_every_ore_never_seen_into_stone_leaves_the_trace_unchanged(kit, seed):
+    trace, seen = play(kit, GeneratedTerrain(kit.palette, seed), seed)
+    stripped = WithoutUnseenOre(kit.palette, seed, seen)
+    assert play(kit, stripped, seed)[0] == trace
+    assert stripped.replaced > 20 * stripped.ores[seen[:, 3]].sum() > 0
+
+
+def test_ore_behind_one_block_is_not_seen_and_through_glass_it_is(scene):
+    scene.fill("diamond_ore", (0, 62, 0)).fill("stone", (4, 64, -1), (6, 66, 1)).fill("gold_ore", (5, 65, 0))
+    scene.fill("stone", (-6, 64, -1), (-4, 66, 1)).fill("iron_ore", (-5, 65, 0)).fill("glass", (-4, 65, 0)).spawn()
+    assert {name for name in scene.act("go_up").state.nearby if name.endswith("_ore")} == {"iron_ore"}
+
+
+def test_feeling_tells_no_liquid_from_another_and_ends_at_ten_blocks(scene):
+    scene.fill("lava", (0, 58, 0)).fill("water", (2, 58, 0)).fill("air", (0, 53, 0), (0, 54, 0)).spawn()
+    scene.act("go_up")
+    felt = [scene.interface.player.atlas.block(at).name for at in [(0, 58, 0), (2, 58, 0), (0, 54, 0), (0, 53, 0)]]
+    assert felt == ["unseen_liquid", "unseen_liquid", "unseen_open", "unknown"]
+
+
+def test_what_was_seen_is_remembered_after_going_far_away(scene):
+    scene.fill("gold_ore", (3, 64, 0)).spawn()
+    scene.act("go_up")
+    atlas = scene.interface.player.atlas
+    atlas.centre_on((128, 64, 0))
+    assert atlas.block((131, 64, 0)).name == "unknown"
+    atlas.centre_on((0, 64, 0))
+    assert atlas.block((3, 64, 0)).name == "gold_ore"

@@ -1,0 +1,90 @@
+"""Small worlds made by hand: flat grass with the feet at y = 64, and whatever a test fills in."""
+
+import itertools
+
+import numpy as np
+
+from gitm.agent.requests import read_goal
+from gitm.agent.rule_planner import RulePlanner
+from gitm.evaluation.episode import Episode, Settings
+from gitm.game.palette import HEIGHT, MIN_Y
+from gitm.game.timing import PRESETS
+from gitm.interface.interface import Interface
+from gitm.memory.store import Snapshot
+from gitm.records.plans import Action
+from gitm.tasks.task import Task
+from gitm.world import scheduler
+from gitm.world.embedded.world import EmbeddedWorld
+
+
+class Flat:
+    name = "flat"
+
+    def __init__(self, palette):
+        layers = ["bedrock"] + ["stone"] * 124 + ["dirt"] * 2 + ["grass_block"]
+        self._pile = np.array([palette.ids[name] for name in layers + ["air"] * (HEIGHT - 128)], dtype=np.uint16)
+        self.blocks = {}
+
+    def chunk(self, chunk):
+        cells = np.tile(self._pile, (16, 16, 1))
+        for (x, y, z), block in self.blocks.items():
+            if (x >> 4, z >> 4) == chunk:
+                cells[x & 15, z & 15, y - MIN_Y] = block
+        return cells
+
+    def biome(self, position):
+        return "plains"
+
+    def spawn_columns(self):
+        yield 0, 0
+
+
+class Scene:
+    def __init__(self, kit):
+        self.kit, self.events = kit, []
+        self.terrain = Flat(kit.palette)
+        self.world = EmbeddedWorld(kit.facts, kit.palette, self.terrain, PRESETS["vanilla"], seed=0)
+        self.body = self.interface = None
+
+    def fill(self, block, low, high=None):
+        """Before the spawn; as terrain, so that fluids and gravel lie still."""
+        for at in itertools.product(*(range(a, b + 1) for a, b in zip(low, high or low, strict=True))):
+            self.terrain.blocks[at] = self.kit.palette.ids[block]
+        return self
+
+    def spawn(self, at=(0, 64, 0), **inventory):
+        self.body = self.world.spawn(inventory, at)
+        return self.body
+
+    def do(self, primitive):
+        """One primitive: its outcome, and the ticks that it took."""
+        start = self.world.tick
+        self.body.start(primitive)
+        while self.body.outcome() is None:
+            self.world.advance(start + 100_000)
+        return self.body.outcome(), self.world.tick - start
+
+    def act(self, name, **args):
+        """One action, and its feedback."""
+        self.interface = self.interface or Interface(self.body, self.kit.facts, self.kit.palette, self.events.append)
+        feedback = []
+
+        def routine():
+            feedback.append((yield from self.interface.run(Action(name=name, args=args))))
+
+        actor = scheduler.Actor(self.body, routine(), self.interface.reflexes.check)
+        scheduler.run(self.world, [actor], self.world.tick + 40_000)
+        return feedback[0]
+
+    def solve(self, goal, seconds=600, planner=None, memory=None, listener=lambda event: None):
+        task = Task(id=goal, wants=read_goal(self.kit.facts, goal))
+        planner = planner or RulePlanner(self.kit.facts)
+        episode = Episode(self.kit, task, Settings(time_limit=seconds), 0, planner, memory or Snapshot())
+        return episode.play(self.world, self.body, [self.events.append, listener])
+
+    def block(self, at):
+        return self.world.block(at).name
+
+    @property
+    def held(self):
+        return self.body.status().inventory

@@ -1,0 +1,90 @@
+"""What every Body must do."""
+
+import pytest
+
+from gitm.world.primitives import Craft, Dig, Equip, Move, Pillar, Place, Stoke, Toss, Unload, Wait
+
+
+def test_walking_takes_the_games_time(scene):
+    scene.spawn()
+    ticks = sum(scene.do(Move((x, 64, 0)))[1] for x in range(1, 101))
+    assert scene.body.status().position == (100, 64, 0)
+    assert ticks == pytest.approx(100 / 4.317 * 20, abs=3)
+
+
+@pytest.mark.parametrize("to", [(2, 64, 0), (1, 64, 0), (0, 65, 0), (0, 65, 1), (1, 64, 1)])
+def test_a_body_does_not_leap_fly_or_pass_through_walls(scene, to):
+    scene.fill("stone", (1, 64, 0), (1, 65, 0)).spawn()
+    assert not scene.do(Move(to))[0]
+    assert scene.body.status().position == (0, 64, 0)
+
+
+def test_digging_takes_the_games_time_with_a_pause_between_blocks(scene):
+    scene.fill("stone", (1, 64, 0), (1, 65, 0)).spawn(stone_pickaxe=1)
+    scene.do(Equip("stone_pickaxe"))
+    assert [scene.do(Dig((1, y, 0)))[1] for y in (65, 64)] == [12, 18]
+    scene.do(Wait(10))
+    assert scene.held["cobblestone"] == 2
+    assert scene.body.status().uses == {"stone_pickaxe": 129}
+
+
+@pytest.mark.parametrize("at", [(6, 65, 0), (0, 62, 0), (0, 65, 2)])
+def test_a_block_too_far_or_behind_another_cannot_be_dug(scene, at):
+    scene.fill("dirt", (6, 65, 0)).fill("dirt", (0, 65, 1), (0, 65, 2)).spawn()
+    assert scene.do(Dig(at))[0].reason == "it is out of reach"
+    assert scene.block(at) == "dirt"
+
+
+def test_too_weak_a_pickaxe_breaks_ore_and_gets_nothing(scene):
+    scene.fill("iron_ore", (1, 64, 0)).spawn(wooden_pickaxe=1)
+    for primitive in (Equip("wooden_pickaxe"), Dig((1, 64, 0)), Wait(20)):
+        assert scene.do(primitive)[0]
+    assert scene.block((1, 64, 0)) == "air"
+    assert scene.held == {"wooden_pickaxe": 1}
+
+
+def test_drops_lie_until_the_body_comes_near(scene):
+    scene.fill("oak_log", (3, 65, 0)).spawn()
+    scene.do(Dig((3, 65, 0)))
+    scene.do(Wait(40))
+    assert [(loose.item, loose.at) for loose in scene.body.loose_items()] == [("oak_log", (3, 64, 0))]
+    scene.do(Move((1, 64, 0)))
+    scene.do(Move((2, 64, 0)))
+    assert scene.held == {"oak_log": 1}
+
+
+def test_a_block_is_placed_against_another_and_never_into_the_body(scene):
+    scene.spawn(dirt=3)
+    assert not scene.do(Place("dirt", (2, 66, 0)))[0]
+    assert not scene.do(Place("dirt", (0, 64, 0)))[0]
+    assert scene.do(Place("dirt", (1, 64, 0)))[0]
+    assert scene.do(Pillar("dirt"))[0]
+    assert (scene.body.status().position, scene.held) == ((0, 65, 0), {"dirt": 1})
+
+
+def test_a_large_recipe_needs_a_table_in_reach_and_the_right_items(scene, facts):
+    scene.fill("crafting_table", (1, 64, 0)).spawn(oak_planks=2, birch_planks=1, stick=2)
+    (recipe,) = facts.recipes_for["wooden_pickaxe"]
+    using = {"oak_planks": 2, "birch_planks": 1, "stick": 2}
+    assert not scene.do(Craft(recipe, using))[0]
+    assert not scene.do(Craft(recipe, {"oak_planks": 2, "stick": 2}, (1, 64, 0)))[0]
+    assert not scene.do(Craft(recipe.model_copy(update={"result": "diamond"}), using, (1, 64, 0)))[0]
+    assert scene.do(Craft(recipe, using, (1, 64, 0)))[0]
+    assert scene.held == {"wooden_pickaxe": 1}
+
+
+@pytest.mark.parametrize(("planks", "wait", "ingots"), [(2, 590, 3), (2, 580, 2), (1, 900, 1)])
+def test_smelting_takes_ten_seconds_an_item_while_the_fuel_lasts(scene, planks, wait, ingots):
+    scene.fill("furnace", (1, 64, 0)).spawn(raw_iron=3, oak_planks=planks)
+    for primitive in (Stoke((1, 64, 0), ("raw_iron", 3), ("oak_planks", planks)), Wait(wait), Unload((1, 64, 0))):
+        assert scene.do(primitive)[0]
+    assert (scene.held["iron_ingot"], scene.held.get("raw_iron", 0)) == (ingots, 3 - ingots)
+
+
+def test_a_full_inventory_picks_nothing_up_until_something_is_tossed(scene):
+    scene.fill("oak_log", (1, 64, 0)).spawn(dirt=36 * 64)
+    scene.do(Dig((1, 64, 0)))
+    scene.do(Wait(20))
+    assert "oak_log" not in scene.held
+    scene.do(Toss("dirt", 64, (-1, 0, 0)))
+    assert scene.held == {"dirt": 35 * 64, "oak_log": 1}
