@@ -55,6 +55,8 @@ def read_inventory(facts: GameFacts, text: str) -> dict[str, int]:
         typed, equals, count = part.partition("=")
         if equals and not re.fullmatch(r"-?\d+", count.strip()):
             raise InputError(f"{part.strip()!r} has no whole number for its count. Write it as in oak_log=3,stick=2.")
+        if typed.strip().lower().removeprefix("minecraft:") == "air":
+            continue  # how the game lists an empty slot
         name = _resolve(facts, typed, groups=False)
         inventory[name] += _checked(name, int(count) if equals else 1, least=0)
     return dict(+inventory)

@@ -7,7 +7,7 @@ import numpy as np
 from gitm.game.facts import GameFacts
 from gitm.game.palette import Palette, Position
 from gitm.interface.atlas import Atlas, Rows
-from gitm.interface.sight import Sight
+from gitm.interface.sight import RAY_SETS, Sight
 from gitm.interface.toolbelt import Toolbelt
 from gitm.records.events import InventoryChanged, Listener, Stepped
 from gitm.world.body import Body
@@ -37,7 +37,10 @@ class Player:
         for name, source in facts.source_of.items():
             self.ranges[palette.ids[name]] = RANGE if source.search else COMMON_RANGE
         self.emit(InventoryChanged(self.status.tick, self.status.inventory))
-        self.observe("look")
+        self.atlas.centre_on(self.position)
+        self.atlas.tread(self.position)
+        self._gazed_from: Position | None = None
+        self.gaze()
 
     @property
     def position(self) -> Position:
@@ -64,6 +67,13 @@ class Player:
         self.emit(Stepped(now.tick, cause, outcome.reason, now.position, now.health, self.news.tobytes()))
         if now.inventory != before.inventory:
             self.emit(InventoryChanged(now.tick, now.inventory))
+
+    def gaze(self) -> None:
+        """Look with every set of rays, so as not to miss a thin trunk some way off."""
+        if self._gazed_from != self.position:
+            self._gazed_from = self.position
+            for _ in range(RAY_SETS):
+                self.observe("look")
 
     def hold(self, tool: str | None) -> Routine[None]:
         held = self.status.held

@@ -23,6 +23,7 @@ class Quarry:
         if not self.blocks:
             made = any(item in facts.recipes_for for item in facts.members(name))
             raise ActionError(f"no block gives {name}" + ("; it has to be crafted or smelted" if made else ""))
+        player.gaze()
         self._mask = player.palette.mask(self.blocks)
         self._range = int(player.ranges[self._mask].max()) or RANGE
         self.source: Source | None = facts.easiest_source(self.blocks)

@@ -18,12 +18,12 @@ from gitm.world.volume import RANGE, WRAP, cell, chunks_around
 FEEL = 10
 CLOSE = 5  # within this, a ray is aimed at every exposed face, so that none is missed between the rays
 THROUGH_WATER = 12
-RAYS = 900
+RAYS, RAY_SETS = 900, 8
 OUTDOORS = 0.05  # the share of rays that must reach the sky or a tree's crown
 ITEMS_SEEN = 16
 
 
-def _ray_sets(sets: int = 8) -> NDArray[np.float64]:
+def _ray_sets(sets: int) -> NDArray[np.float64]:
     """Directions spread evenly over the sphere. Each look uses the next set, and so fills the last one's gaps."""
     turns = np.arange(RAYS * sets) + 0.5
     up = 1 - 2 * turns / len(turns)
@@ -118,7 +118,7 @@ class Sight:
     def __init__(self, body: Body, atlas: Atlas) -> None:
         self._body, self._atlas = body, atlas
         self._flags, self._air = atlas.palette.flags, atlas.palette.ids["air"]
-        self._rays = _ray_sets()
+        self._rays = _ray_sets(RAY_SETS)
         self._looks = 0
         self._news: Rows = np.empty((RAYS * 2 * RANGE + (2 * CLOSE + 2) ** 3, 4), dtype="<i4")
         self.outdoors = True

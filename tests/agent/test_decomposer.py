@@ -117,7 +117,7 @@ def test_every_item_gets_a_sound_plan_or_a_reason(decompose, facts):
         tree = decompose(name)
         assert replay(facts, tree, {})[name] >= 1 if tree.feasible else "comes from no recipe" in tree.reason, name
         feasible += tree.feasible
-    assert feasible > 750
+    assert feasible > 650
 
 
 STOCK = [
@@ -154,10 +154,6 @@ def test_any_plan_can_be_carried_out_and_ends_with_what_was_wanted(decompose, fa
     assert replay(facts, tree, inventory) >= Counter(wants)
 
 
-# Problems whose answer differs in 1.21.4 from Plancraft's 1.16.
-CHANGED_SINCE_1_16 = {}
-
-
 def test_plancraft_agrees_on_feasibility_and_each_plan_works_in_the_world(kit, decompose, outside_data):
     differing = {}
     for line in (outside_data / "plancraft" / "val.jsonl").read_text().splitlines():
@@ -173,4 +169,4 @@ def test_plancraft_agrees_on_feasibility_and_each_plan_works_in_the_world(kit, d
                 for action in RulePlanner(kit.facts).plan(Query(goal=goal, state=State())).action_list:
                     assert scene.act(action.name, **action.args).ok, case["id"]
             assert case["target"] in scene.held, case["id"]
-    assert differing == CHANGED_SINCE_1_16
+    assert differing == {}

@@ -16,7 +16,8 @@ def test_it_climbs_out_of_a_deep_pool_with_a_high_bank(scene):
 
 
 def test_it_surfaces_for_air_in_the_middle_of_a_plan(scene):
-    scene.fill("water", (-3, 55, -3), (3, 63, 3)).fill("furnace", (1, 55, 0)).spawn((0, 55, 0), raw_iron=3, coal=1)
+    scene.fill("air", (0, 58, 0), (0, 63, 0)).fill("furnace", (1, 58, 0)).spawn((0, 58, 0), raw_iron=3, coal=1)
+    scene.world.after(20, lambda: scene.world.set_block((0, 63, 0), "water"))
     scene.act("smelt", object="iron_ingot", count=3)
     assert "surface for air" in [event.reflex for event in scene.events if isinstance(event, Reacted)]
     assert (scene.body.status().health, scene.body.status().deaths) == (20, 0)

@@ -12,7 +12,7 @@ from gitm.records.plans import Goal
         ("where do I find diamonds", "Getting diamonds"),
         ("how to craft an iron_pickaxe", "Iron Pickaxe"),
         ("what lights up a cave", "Torches and light"),
-        ("what can I burn", "Fuel for a furnace"),
+        ("which fuel smelts the most", "Fuel for a furnace"),
     ],
 )
 def test_a_question_finds_its_answer(knowledge, query, title):
@@ -24,7 +24,7 @@ def test_every_item_has_a_document(knowledge, facts):
 
 
 @pytest.mark.parametrize(
-    ("item", "advice"), [("diamond", "y = -53"), ("raw_iron", "y = 18"), ("cobblestone", "dig down")]
+    ("item", "advice"), [("diamond", "y = -56"), ("raw_iron", "y = 18"), ("cobblestone", "dig down")]
 )
 def test_a_goals_info_holds_the_retrieved_article(knowledge, item, advice):
     assert advice in knowledge.info(Goal(object=item, count=1, method="gather"))

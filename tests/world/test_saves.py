@@ -61,9 +61,9 @@ def test_a_block_from_a_mod_is_a_wall_and_an_empty_region_file_is_no_fault(open_
 
 
 def test_the_seed_picks_the_spawn(open_save):
-    spawns = [open_save(region(chunk(), chunk()), seed)[1].position for seed in (1, 2, 3, 1)]
-    assert spawns[0] == spawns[3]
-    assert len(set(spawns)) == 3
+    spawns = [open_save(region(chunk(), chunk()), seed)[1].position for seed in (*range(10), 0)]
+    assert spawns[0] == spawns[-1]
+    assert len(set(spawns)) > 5
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ DURATION = 3600  # ticks, after which the planner gets to think again
 STRIDE = 20
 TUNNEL = 4  # blocks between one pair of peepholes and the next
 PEEPHOLE = 4
-CAVE_DETOUR = 160  # ticks that it is worth to get to a part of a cave not yet visited
+CAVE_DETOUR = 320  # ticks that it is worth to get to a part of a cave not yet visited
 
 
 class Explore(Spec):
@@ -38,11 +38,12 @@ class Explore(Spec):
                 why = "every way is barred" if failures > 8 else f"saw no {self.object} in {DURATION // 20} seconds"
                 raise ActionError(why)
             yield from pack_up(player)
+            started = player.status.tick
             if (self.strategy or usual) == "surface":
                 moved = yield from _roam(player, quarry)
             else:
                 moved = yield from _prospect(player, quarry, level)
-            failures = 0 if moved else failures + 1
+            failures = 0 if moved and player.status.tick > started else failures + 1
         return f"{player.atlas.block(at).name} is in sight, {math.dist(at, player.position):.0f} blocks away"
 
 

@@ -53,7 +53,7 @@ class Smelt(Spec):
             load = next(iter(using))
             batch = min(self.count - made, player.count([load]), player.facts.items[load].stack)
             fuel = self._fuel(player, load, batch)
-            before = player.count([recipe.result])
+            before = player.count([recipe.result]) - sum(count for item, count in fuel if item == recipe.result)
             yield from _fire(player, recipe.result, (load, batch), fuel)
             if (gained := player.count([recipe.result]) - before) <= 0:
                 raise ActionError(f"made {made} of {self.count}: the furnace gave nothing")

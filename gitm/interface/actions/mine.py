@@ -2,18 +2,18 @@
 
 import math
 
-from gitm.game.palette import Position
+from gitm.game.palette import FALLS, Position
 from gitm.interface.actions.spec import Count, Name, Spec, require_pickaxe
 from gitm.interface.belongings import lying_about, pick_up
 from gitm.interface.player import ActionError, Player
 from gitm.interface.quarry import Quarry
 from gitm.interface.routes import Aim
-from gitm.interface.travel import dig, is_at, travel
+from gitm.interface.travel import TALLEST_COLUMN, dig, is_at, travel
 from gitm.world.scheduler import Routine
 
 BESIDE = 8
 LOOK_PATIENCE = 100
-MOST_DIGS_OF_ONE_CELL = 16  # a column of gravel ends sooner; a block that keeps coming back does not
+MOST_DIGS_OF_ONE_CELL = 3  # a block that keeps coming back is protected, unless it is gravel from above
 
 
 class Approach(Spec):
@@ -68,8 +68,9 @@ class Mine(Spec):
                 yield from player.hold(self._tool(player, quarry, at))
                 digs.append(at)
                 hollows.append(at)
+                falls = player.atlas.has(at, FALLS)
                 dug = yield from dig(player, at)
-                if digs.count(at) >= (MOST_DIGS_OF_ONE_CELL if dug else 2):
+                if digs.count(at) >= (TALLEST_COLUMN if dug and falls else MOST_DIGS_OF_ONE_CELL):
                     player.atlas.shunned.add(at)
         return f"got {got} {self.object}"
 
