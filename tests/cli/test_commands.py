@@ -3,31 +3,17 @@
 import base64
 import hashlib
 import json
-import os
 import signal
-import subprocess
-import sys
 import time
 import zlib
 
 import numpy as np
 import pytest
 
+from tests.command import answer, gitm, started
 from tests.model_server import Reply, plan, sensible_plan, serving
 
 pytestmark = pytest.mark.usefixtures("home")
-GITM = [sys.executable, "-m", "gitm"]
-
-
-def gitm(*args, status=0, **env):
-    done = subprocess.run([*GITM, *map(str, args)], capture_output=True, text=True, env=os.environ | env, check=False)
-    assert done.returncode == status, done.stderr
-    assert "Traceback" not in done.stderr
-    return done
-
-
-def answer(*args, **options):
-    return json.loads(gitm(*args, "--json", **options).stdout)
 
 
 def test_solve_gets_a_diamond_says_who_planned_and_remembers_how(tmp_path):
@@ -91,10 +77,7 @@ def test_solve_plays_on_a_real_save_and_leaves_it_as_it_was(outside_data):
 
 
 def test_ctrl_c_keeps_the_result_and_exits_130(tmp_path):
-    command = [*GITM, "solve", "2000 diamonds", "--time-limit", "999999", "--out", tmp_path]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=os.environ | {"PYTHONUNBUFFERED": "1"}
-    ) as process:
+    with started("solve", "2000 diamonds", "--time-limit", "999999", "--out", tmp_path) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         errors = process.communicate(timeout=60)[1]
@@ -181,7 +164,7 @@ def test_eval_keeps_the_traces_of_failures_and_exits_0(tmp_path):
 
 def test_eval_goes_on_after_a_kill(tmp_path):
     args = ["eval", "diamond", "--preset", "paper", "--seeds", "0-11", "--workers", "2", "--out", str(tmp_path)]
-    with subprocess.Popen([*GITM, *args], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with started(*args) as process:
         while not episodes(tmp_path) and process.poll() is None:
             time.sleep(0.05)
         process.kill()
