@@ -15,6 +15,9 @@ def evaluate(
     workers: Annotated[int, typer.Option(min=1, max=256, help="Processes to play in.")] = 1,
     list_tasks: Annotated[bool, typer.Option("--list", help="List the tasks, and run none.")] = False,
     world: options.World = None,
+    server: options.Server = None,
+    username: options.Username = "gitm",
+    break_built: options.BreakBuilt = False,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     preset: options.Preset = options.PresetName.VANILLA,
@@ -33,25 +36,37 @@ def evaluate(
     if list_tasks:
         listing = [{"id": task.id, "supported": True, "reason": None} for task in tasks]
         return output.print_json(listing) if as_json else print(*(task.id for task in tasks), sep="\n")
-    numbers, settings = options.read_seeds(seeds), options.settings(preset, time_limit, world, model, base_url)
+    numbers = options.read_seeds(seeds)
+    settings = options.settings(
+        preset=preset,
+        time_limit=time_limit,
+        world=world,
+        inventory=inventory,
+        model=model,
+        base_url=base_url,
+        server=server,
+        username=username,
+        break_built=break_built,
+    )
 
     from gitm import paths
     from gitm.agent.requests import read_inventory
     from gitm.evaluation import runner
-    from gitm.evaluation.episode import Kit, make_planner, make_world
+    from gitm.evaluation.episode import Kit, make_planner
     from gitm.evaluation.folder import Conditions, ResultsFolder
     from gitm.evaluation.summary import summarise
+    from gitm.evaluation.venue import Venue, make_world
     from gitm.knowledge.base import KnowledgeBase
-    from gitm.knowledge.facts import load_facts
     from gitm.memory.store import Snapshot, Store
     from gitm.report.views import summary_view
 
-    facts = load_facts()
+    facts = Venue(settings, output.tell).facts()
     held = read_inventory(facts, inventory)
     # Meet bad settings, and build the index, before a folder is made or a worker started.
     kit = Kit.of(facts, KnowledgeBase(facts, output.indexing).info)
     make_planner(kit, settings)
-    make_world(kit, settings, numbers[0]).spawn(held)
+    if not server:
+        make_world(kit, settings, numbers[0]).spawn(held)
     conditions = Conditions.of(suite.strip().lower(), settings, held, uses_memory=not no_memory)
     folder = ResultsFolder(out, conditions, Snapshot() if no_memory else Store())
     output.tell(f"Results go to {folder.path}")

@@ -10,15 +10,19 @@ app = typer.Typer(no_args_is_help=True, help="The knowledge base.")
 
 
 @app.command()
-def build(out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the facts here.")] = None) -> None:
+def build(
+    game_version: Annotated[str | None, typer.Option(metavar="V", help="From 1.12.2 on; by default 1.21.4.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the facts here.")] = None,
+) -> None:
     """Regenerate the game facts from minecraft-data and our tables, and index them. This needs npm."""
     from gitm.cli import output
     from gitm.knowledge.base import KnowledgeBase
-    from gitm.knowledge.facts import PACKAGE, load_facts, rebuild_facts
+    from gitm.knowledge.facts import GAME_VERSION, PACKAGE, load_facts, rebuild_facts
 
+    version = (game_version or GAME_VERSION).strip()
     output.tell(f"Fetching {PACKAGE}.")
-    print(f"Wrote {rebuild_facts(out)}")
-    print(f"{len(KnowledgeBase(load_facts(), output.indexing).documents)} documents are indexed.")
+    print(f"Wrote {rebuild_facts(version, out)}")
+    print(f"{len(KnowledgeBase(load_facts(version), output.indexing).documents)} documents are indexed.")
 
 
 @app.command()

@@ -13,7 +13,7 @@ from gitm.agent.planner import Planner
 from gitm.agent.rule_planner import RulePlanner
 from gitm.game.facts import GameFacts
 from gitm.game.palette import Palette
-from gitm.game.timing import PRESETS, TICKS_PER_SECOND
+from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface.interface import Interface
 from gitm.llm.chat import Chat
 from gitm.memory.store import Memory
@@ -24,15 +24,16 @@ from gitm.records.results import Result
 from gitm.tasks.task import Task
 from gitm.world import scheduler
 from gitm.world.body import Body, World
-from gitm.world.embedded.generator.generated import GeneratedTerrain
-from gitm.world.embedded.saves import SavedTerrain
-from gitm.world.embedded.world import EmbeddedWorld
 
 
 class Settings(Record):
     preset: str = "vanilla"
     time_limit: float
     save: Path | None = None
+    server: str | None = None
+    username: str = "gitm"
+    auth: str = "offline"
+    break_built: bool = False
     model: str | None = None
     base_url: str | None = None
 
@@ -52,12 +53,6 @@ class Kit:
 
 def make_planner(kit: Kit, settings: Settings) -> Planner:
     return ModelPlanner(Chat(settings.model, settings.base_url)) if settings.model else RulePlanner(kit.facts)
-
-
-def make_world(kit: Kit, settings: Settings, seed: int) -> EmbeddedWorld:
-    save, palette = settings.save, kit.palette
-    terrain = SavedTerrain(save, kit.facts, palette, seed) if save else GeneratedTerrain(palette, seed)
-    return EmbeddedWorld(kit.facts, palette, terrain, PRESETS[settings.preset], seed)
 
 
 @dataclass
@@ -82,7 +77,8 @@ class Episode:
             for listener in listeners:
                 listener(event)
 
-        interface = Interface(body, facts, self.kit.palette, emit)
+        guest, held = bool(self.settings.server) and not self.settings.break_built, dict(body.status().inventory)
+        interface = Interface(body, facts, self.kit.palette, emit, guest=guest)
         agent = Agent(self.kit.decomposer, self.planner, interface, self.memory)
         actor = scheduler.Actor(body, agent.pursue(self.task.wants), interface.reflexes.check)
         try:
@@ -106,7 +102,7 @@ class Episode:
             seed=self.seed,
             preset=self.settings.preset,
             time_limit=self.settings.time_limit,
-            starting_inventory=self.task.inventory,
+            starting_inventory=held,
             planner=self.planner.name,
             memory=memory,
             gitm_version=__version__,

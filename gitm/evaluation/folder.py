@@ -21,6 +21,8 @@ class Conditions(Record):
     preset: str
     time_limit: float
     save: Path | None
+    server: str | None
+    break_built: bool
     model: str | None
     inventory: dict[str, int]
     uses_memory: bool
@@ -29,7 +31,10 @@ class Conditions(Record):
     @classmethod
     def of(cls, suite: str, settings: Settings, inventory: dict[str, int], *, uses_memory: bool) -> "Conditions":
         return cls(
-            suite=suite, inventory=inventory, uses_memory=uses_memory, **settings.model_dump(exclude={"base_url"})
+            suite=suite,
+            inventory=inventory,
+            uses_memory=uses_memory,
+            **settings.model_dump(include=set(cls.model_fields)),
         )
 
 

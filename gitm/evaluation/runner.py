@@ -1,8 +1,10 @@
 """Plays the episodes that a results folder lacks, in this process or in several."""
 
 import io
+import logging
 import multiprocessing
 import os
+import secrets
 import signal
 import threading
 from collections.abc import Iterator, Sequence
@@ -10,9 +12,10 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 
-from gitm.evaluation.episode import Episode, Kit, Settings, make_planner, make_world
+from gitm.evaluation.episode import Episode, Kit, Settings, make_planner
 from gitm.evaluation.folder import ResultsFolder
 from gitm.evaluation.trace import TraceWriter
+from gitm.evaluation.venue import Venue
 from gitm.knowledge.base import KnowledgeBase
 from gitm.knowledge.facts import load_facts
 from gitm.memory.store import Snapshot
@@ -20,6 +23,9 @@ from gitm.records.errors import InfrastructureError
 from gitm.records.events import Event
 from gitm.records.results import Result
 from gitm.tasks.task import Task
+
+SERVER_RETRIES = 2
+_log = logging.getLogger(__name__)
 
 Job = tuple[Task, int]
 Played = tuple[Result, bytes | None]  # with the trace, if it failed
@@ -69,17 +75,29 @@ def _follow_parent() -> None:
 
 
 @cache
-def _kit() -> Kit:
-    facts = load_facts()
+def _kit(version: str) -> Kit:
+    facts = load_facts(version)
     return Kit.of(facts, KnowledgeBase(facts).info)
 
 
 def _play(task: Task, seed: int, settings: Settings, memory: Snapshot) -> Played:
-    kit = _kit()
+    """On a server, an episode that Node or the connection cut short is played again."""
+    for _ in range(SERVER_RETRIES if settings.server else 0):
+        try:
+            return _attempt(task, seed, settings, memory)
+        except InfrastructureError as error:
+            _log.warning("Playing %s with seed %d again: %r", task.id, seed, str(error))
+    return _attempt(task, seed, settings, memory)
+
+
+def _attempt(task: Task, seed: int, settings: Settings, memory: Snapshot) -> Played:
+    venue = Venue(settings)
+    kit = _kit(venue.game_version)
     episode = Episode(kit, task, settings, seed, make_planner(kit, settings), memory)
-    world = make_world(kit, settings, seed)
     events: list[Event] = []
-    result = episode.play(world, world.spawn(task.inventory), [events.append])
+    # A server keeps a player's things, so each episode joins as a new one.
+    with venue.enter(kit, seed, task.inventory, f"{settings.username[:9]}_{secrets.token_hex(3)}") as (world, body):
+        result = episode.play(world, body, [events.append])
     if episode.failure:
         raise episode.failure
     if result.success:

@@ -18,18 +18,26 @@ def build_facts(version: str, credit: str, data: Row, tables: Row) -> GameFacts:
     items = {row["name"]: _item(row, foods, tables) for row in data["items"] if row["id"] in names}
     blocks = {row["name"]: _block(row, names, tables) for row in data["blocks"]}
     groups = {name: _select(patterns, items) for name, patterns in tables["groups"].items()}
+    known_drops = {
+        name: tuple(Drop(**drop) for drop in row["drops"] if drop["item"] in items) for name, row in tables["mobs"].items()
+    }
+    sources = [Source(**row | {"blocks": _select(row["blocks"], blocks)}) for row in tables["sources"]]
     return GameFacts(
         version=version,
         credit=credit,
+        floor=tables["floor"],
+        skipped_articles=tables["skipped_articles"],
         items=items,
         blocks=blocks,
         recipes=(*crafting_recipes(data["recipes"], names, groups, tables), *own_recipes(items, groups, tables)),
-        groups=groups,
+        groups={name: members for name, members in groups.items() if members},
         families=tables["families"],
         fuels=tables["fuels"],
         scaffolds=_select(tables["scaffolds"], items),
-        sources=tuple(Source(**row | {"blocks": _select(row["blocks"], blocks)}) for row in tables["sources"]),
-        mobs=tuple(Mob(name=name, **row) for name, row in tables["mobs"].items()),
+        sources=tuple(source for source in sources if source.blocks),
+        mobs=tuple(
+            Mob(name=name, seconds=row["seconds"], drops=known_drops[name]) for name, row in tables["mobs"].items()
+        ),
         renamed=tables["renamed"],
         stand_ins=tables["stand_ins"],
         aliases=tables["aliases"],
@@ -76,14 +84,15 @@ def _block(row: Row, names: Mapping[int, str], tables: Row) -> Block:
     breakable = row["diggable"] and row["hardness"] >= 0 and shape in ("open", "solid") and not name.endswith("_air")
     listed = [{"item": names[item]} for item in row["drops"] if item in names]
     drops = _first(name, tables["drops"], listed)
-    wood = name.removesuffix("_leaves")
+    wood, items = name.removesuffix("_leaves"), set(names.values())
+    drops = [drop | {"item": drop["item"].format(name=name, wood=wood)} for drop in drops]
     return Block(
         name=name,
         hardness=row["hardness"] if breakable else None,
         shape=shape,
         tool=next((tables["material_tools"][m] for m in materials if m in tables["material_tools"]), None),
         blades={kind: speed for m in materials for kind, speed in tables["blades"].get(m, {}).items()},
-        harvest=tuple(names[int(item)] for item in row.get("harvestTools", ())),
-        drops=tuple(Drop(**drop | {"item": drop["item"].format(name=name, wood=wood)}) for drop in drops),
+        harvest=tuple(names[int(item)] for item in row.get("harvestTools", ()) if int(item) in names),
+        drops=tuple(Drop(**drop) for drop in drops if drop["item"] in items),
         traits=tuple(trait for trait, patterns in tables["traits"].items() if _matches(name, patterns)),
     )

@@ -31,12 +31,12 @@ def crafting_recipes(data: Row, names: Mapping[int, str], groups: Groups, tables
 def own_recipes(items: Collection[str], groups: Groups, tables: Row) -> Iterator[Recipe]:
     """What our tables add: missing crafting recipes, dyeing, smithing and smelting."""
     for row in tables["recipes"]:
-        if row["result"] in items:
+        if all(item in items for item in (row["result"], *(item for item, _ in row["of"]))):
             ingredients = [_ingredient((item,), count, groups) for item, count in row["of"]]
             yield _recipe(row["result"], row.get("count", 1), ingredients, tuple(row.get("shape", ())))
     for group in tables["dyed"]:
         for result in groups[group]:
-            if (dye := result.replace(group.removeprefix("any_"), "dye")) in items:
+            if (dye := result.replace(group.removeprefix("any_"), "dye")) in items and len(groups[group]) > 1:
                 others = tuple(item for item in groups[group] if item != result)
                 yield _recipe(result, 1, [_ingredient(others, 1, groups), _ingredient((dye,), 1, groups)], ())
     for gear in tables["upgrades"]:

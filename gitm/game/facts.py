@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 Shape = Literal["open", "solid", "water", "lava"]
-Trait = Literal["clear", "falls", "hurts", "replaceable", "sheared", "tree"]
+Trait = Literal["built", "clear", "falls", "hurts", "replaceable", "sheared", "tree"]
 
 
 class Fact(BaseModel):
@@ -87,6 +87,8 @@ class GameFacts(Fact):
     format: Literal[1] = 1
     version: str
     credit: str
+    floor: int  # the lowest y
+    skipped_articles: tuple[str, ...]  # those about another era
     items: dict[str, Item]
     blocks: dict[str, Block]
     recipes: tuple[Recipe, ...]

@@ -34,6 +34,9 @@ def pick_up(player: Player, items: Collection[str]) -> Routine[None]:
                 break
             yield from make_room(player, loose.item)
             yield from player.do(Wait(3))
+        if loose in lying_about(player, items):  # on a server it may lie at the far side of its cell
+            yield from travel(player, Aim.around(loose.at, 0, below=1, above=0), FETCH_PATIENCE // 2)
+            yield from player.do(Wait(3))
         if loose in lying_about(player, items):
             player.atlas.shunned.add(loose.at)
 

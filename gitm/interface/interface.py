@@ -19,8 +19,8 @@ LONGEST_ACTION = 900  # game seconds; a furnace takes 640 for a full stack
 
 
 class Interface:
-    def __init__(self, body: Body, facts: GameFacts, palette: Palette, emit: Listener) -> None:
-        self.player = Player(body, facts, palette, emit)
+    def __init__(self, body: Body, facts: GameFacts, palette: Palette, emit: Listener, *, guest: bool = False) -> None:
+        self.player = Player(body, facts, palette, emit, guest=guest)
         self.reflexes = Reflexes(self.player)
         self._state: tuple[Status, State] | None = None
 
@@ -50,7 +50,10 @@ class Interface:
         return self._state[1]
 
     def run(self, action: Action) -> Routine[Feedback]:
-        player, before = self.player, self.status
+        player = self.player
+        if player.body.status().tick > self.status.tick:  # the world went on while the planner thought
+            player.observe("look")
+        before = self.status
         player.emit(ActionStarted(before.tick, action))
         try:
             ok, message = True, (yield from self._watch(table.check(action, player.facts).run(player)))

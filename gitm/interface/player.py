@@ -7,11 +7,12 @@ import numpy as np
 from gitm.game.facts import GameFacts
 from gitm.game.palette import Palette, Position
 from gitm.interface.atlas import Atlas, Rows
+from gitm.interface.manners import Manners
 from gitm.interface.sight import RAY_SETS, Sight
 from gitm.interface.toolbelt import Toolbelt
 from gitm.records.events import InventoryChanged, Listener, Stepped
 from gitm.world.body import Body
-from gitm.world.primitives import DONE, Dig, Equip, Move, Outcome, Place, Primitive
+from gitm.world.primitives import DONE, Dig, Equip, Move, Outcome, Pillar, Place, Primitive
 from gitm.world.scheduler import Routine
 from gitm.world.volume import RANGE
 
@@ -23,9 +24,10 @@ class ActionError(Exception):
 
 
 class Player:
-    def __init__(self, body: Body, facts: GameFacts, palette: Palette, emit: Listener) -> None:
+    def __init__(self, body: Body, facts: GameFacts, palette: Palette, emit: Listener, *, guest: bool) -> None:
         self.body, self.facts, self.palette, self.emit = body, facts, palette, emit
         self.atlas = Atlas(palette)
+        self.manners = Manners(self.atlas, guest=guest)
         self.sight = Sight(body, self.atlas)
         self.toolbelt = Toolbelt(facts, palette, body.dig_speed)
         self.status = body.status()
@@ -50,11 +52,16 @@ class Player:
         return sum(self.status.inventory.get(item, 0) for item in items)
 
     def do(self, primitive: Primitive) -> Routine[Outcome]:
+        feet = self.position
+        if isinstance(primitive, Dig) and self.manners.is_anothers(primitive.at):
+            return Outcome(False, "it looks player-made")
         try:
             outcome = yield primitive
         except GeneratorExit:
             self.observe("stop")
             raise
+        if outcome and isinstance(primitive, Place | Pillar):
+            self.manners.placed(primitive.at if isinstance(primitive, Place) else feet, primitive.item)
         self.observe(_describe(primitive), outcome, look=not isinstance(primitive, Equip))
         return outcome
 

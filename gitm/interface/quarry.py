@@ -41,7 +41,7 @@ class Quarry:
         player = self._player
         for radius in sorted({5, self._range}):
             while found := player.atlas.find(self._mask, player.position, radius):
-                if safe := [at for at in found if not self._borders(at, LAVA)]:
+                if safe := [at for at in found if not self._borders(at, LAVA) and player.manners.may_take(at)]:
                     return min(safe, key=self._effort)
                 player.atlas.shunned.update(found)
         return None

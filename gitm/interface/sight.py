@@ -109,7 +109,7 @@ def _feel(true: Cells, known: Cells, flags: Flags, feet: Position) -> None:
             for j in range(max(0, feet[1] - rise - MIN_Y), min(HEIGHT, feet[1] + rise + 1 - MIN_Y)):
                 real, thought = flags[true[i, k, j]], flags[known[i, k, j]]
                 same = (real ^ thought) & SOLID == 0 and bool(real & LIQUID) == bool(thought & LIQUID)
-                if not same or known[i, k, j] == kinds.UNKNOWN:
+                if true[i, k, j] != kinds.UNKNOWN and (not same or known[i, k, j] == kinds.UNKNOWN):
                     felt = kinds.FELT_LIQUID if real & LIQUID else kinds.FELT_OPEN
                     known[i, k, j] = kinds.FELT_SOLID if real & SOLID else felt
 

@@ -16,7 +16,9 @@ PATIENCE = 300
 def standing_near(player: Player) -> dict[str, Position]:
     """The nearest station of each kind that was seen."""
     kinds = player.palette.mask(player.facts.stations)
-    return {player.atlas.block(at).name: at for at in reversed(player.atlas.find(kinds, player.position, NEAR))}
+    seen = {at: player.atlas.block(at).name for at in reversed(player.atlas.find(kinds, player.position, NEAR))}
+    # Another's table is shared by using it, but another's furnace may hold their things.
+    return {name: at for at, name in seen.items() if name != "furnace" or not player.manners.is_anothers(at)}
 
 
 def use_station(player: Player, name: str) -> Routine[Position]:

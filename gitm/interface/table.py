@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from gitm.game.facts import GameFacts
-from gitm.interface.actions import explore, handling, making, mine, vertical
+from gitm.interface.actions import explore, handling, making, mine, say, vertical
 from gitm.interface.actions.spec import Spec
 from gitm.interface.player import ActionError
 from gitm.records.plans import Action
@@ -23,6 +23,7 @@ ACTIONS: dict[str, type[Spec]] = {
         making.Craft,
         making.Smelt,
         handling.Place,
+        say.Say,
     )
 }
 

@@ -32,7 +32,7 @@ class Toolbelt:
 
     def costs(self, uses: Mapping[str, int], y: int) -> Costs:
         """The ticks to dig each block with what is held. Rock that was not seen is what is usual at that height."""
-        key = self._expendable(uses), y < 2
+        key = self._expendable(uses), y < 2 and self._facts.floor < 0
         if key not in self._costs:
             costs = np.minimum.reduce([self._ticks_with(tool) for tool in (None, *key[0])])
             costs[[UNKNOWN, FELT_SOLID]] = costs[self._palette.ids["deepslate" if key[1] else "stone"]]

@@ -60,7 +60,7 @@ def clearing_cost(player: Player, at: Position) -> float:
 
 
 def dig_costs(player: Player) -> steps.Costs:
-    return player.toolbelt.costs(player.status.uses, player.position[1])
+    return player.manners.costs(player.toolbelt.costs(player.status.uses, player.position[1]), player.position)
 
 
 def clear(player: Player, at: Position) -> Routine[bool]:

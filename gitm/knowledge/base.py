@@ -25,7 +25,7 @@ RELEVANT = 0.5  # the least score of an article that is worth a planner's readin
 class KnowledgeBase:
     def __init__(self, facts: GameFacts, progress: Progress = iter) -> None:
         self._facts, self._embedder = facts, MiniLM()
-        self.documents = [*item_documents(facts), *article_documents()]
+        self.documents = [*item_documents(facts), *article_documents(facts)]
         texts = [f"{document.title}. {document.text}".replace("_", " ") for document in self.documents]
         digest = hashlib.sha256("\n".join([self._embedder.name, *texts]).encode()).hexdigest()[:16]
         path = paths.home("cache", f"index-1-{digest}.faiss")

@@ -35,15 +35,17 @@ def item_documents(facts: GameFacts) -> Iterator[Document]:
         yield Document(title=item.title, text=f"{getting}\n\n{using}".strip(), kind="item", name=item.name)
 
 
-def article_documents() -> Iterator[Document]:
+def article_documents(facts: GameFacts) -> Iterator[Document]:
     for path in sorted(paths.shipped("knowledge_base", "articles").glob("*.md")):
+        if path.stem in facts.skipped_articles:
+            continue
         for section in path.read_text("utf-8-sig").split("\n## ")[1:]:
             title, _, text = section.partition("\n")
             yield Document(title=title.strip(), text=" ".join(text.split()), kind="article", name=path.stem)
 
 
 def find_document(facts: GameFacts, text: str) -> Document:
-    for document in article_documents():
+    for document in article_documents(facts):
         if document.title.lower() == " ".join(text.lower().split()):
             return document
     try:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 import subprocess
 import tarfile
@@ -12,25 +13,31 @@ from typing import Any
 
 from gitm import __version__, paths
 from gitm.game.build import DATA_FILES, build_facts
+from gitm.game.build_eras import in_todays_names, tables_for
 from gitm.game.facts import GameFacts
-from gitm.records.errors import InfrastructureError
+from gitm.records.errors import InfrastructureError, InputError
 
 GAME_VERSION = "1.21.4"
+OLDEST_VERSION = "1.12.2"
 PACKAGE = "minecraft-data@3.119.0"
 CREDIT = f"Derived from {PACKAGE} (PrismarineJS contributors, MIT) and gitm's own tables."
 
 
-def load_facts() -> GameFacts:
-    """The facts that `gitm kb build` made from today's tables, or else the shipped ones."""
-    built = _built_folder() / f"{GAME_VERSION}.json"
-    path = built if built.exists() else paths.shipped("knowledge_base", "facts", built.name)
+def load_facts(version: str = GAME_VERSION) -> GameFacts:
+    """The facts that were built from today's tables, or else the shipped ones, or else newly built ones."""
+    if not re.fullmatch(r"\d{1,2}(\.\d{1,2}){1,2}", version):
+        raise InputError(f"{version[:40]!r} is no game version. Write it as in 1.20.4.")
+    known = (_built_folder() / f"{version}.json", paths.shipped("knowledge_base", "facts", f"{version}.json"))
+    path = next((path for path in known if path.exists()), None) or rebuild_facts(version)
     return GameFacts.model_validate_json(path.read_bytes())
 
 
-def rebuild_facts(folder: Path | None = None) -> Path:
+def rebuild_facts(version: str = GAME_VERSION, folder: Path | None = None) -> Path:
+    data, today, legacy = _download(version)
     tables = {key: value for path in _tables() for key, value in tomllib.loads(path.read_text("utf-8")).items()}
-    facts = build_facts(GAME_VERSION, CREDIT, _download(GAME_VERSION), tables)
-    path = (folder or _built_folder()) / f"{GAME_VERSION}.json"
+    tables = tables_for(version, tables)
+    facts = build_facts(version, CREDIT, in_todays_names(data, today, legacy, tables), tables)
+    path = (folder or _built_folder()) / f"{version}.json"
     paths.write_whole(path, _one_record_a_line(facts).encode())
     return path
 
@@ -44,7 +51,8 @@ def _built_folder() -> Path:
     return paths.home("cache", f"facts-{__version__}-{digest}")
 
 
-def _download(version: str) -> dict[str, Any]:
+def _download(version: str) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+    """That version's files, today's, and the table of numeric ids."""
     npm = shutil.which("npm")
     if npm is None:
         raise InfrastructureError("Rebuilding the game facts needs npm. Install Node.js, or keep the shipped facts.")
@@ -59,8 +67,16 @@ def _download(version: str) -> dict[str, Any]:
                 assert member is not None
                 return json.load(member)
 
-            folders = read("dataPaths")["pc"][version]
-            return {name: read(f"{folders[name]}/{name}") for name in DATA_FILES}
+            folders = read("dataPaths")["pc"]
+            releases = [name for name in folders if re.fullmatch(r"[\d.]+", name)]
+            if version not in (supported := releases[releases.index(OLDEST_VERSION) :]):
+                raise InputError(
+                    f"There are no facts for version {version[:40]}. There are for {', '.join(supported)}."
+                )
+            data, today = (
+                {name: read(f"{folders[v][name]}/{name}") for name in DATA_FILES} for v in (version, GAME_VERSION)
+            )
+            return data, today, read("pc/common/legacy")
 
 
 def _one_record_a_line(facts: GameFacts) -> str:

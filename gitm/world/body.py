@@ -1,7 +1,8 @@
 """The two protocols between an agent and any world."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from threading import Thread
 from typing import Protocol
 
 from gitm.game.palette import Position
@@ -64,3 +65,6 @@ class World(Protocol):
 
     def advance(self, until: int) -> None:
         """Let time pass until a body finishes its primitive or is in danger, or at the latest until that tick."""
+
+    def think(self, work: Callable[[], None]) -> Thread | None:
+        """Do slow work that is not a body's: at once where time stands still for it, or else in a thread."""

@@ -7,6 +7,7 @@ from gitm.game.facts import Recipe
 from gitm.game.palette import Position
 
 Stack = tuple[str, int]
+LONGEST_LINE = 200  # in UTF-16 units; mineflayer splits a longer one, and the second part could start with a slash
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +62,10 @@ class Stoke:
 
 @dataclass(frozen=True, slots=True)
 class Unload:
-    """Take everything out of a furnace."""
+    """Take what is done out of a furnace, or everything."""
 
     at: Position
+    everything: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +80,19 @@ class Wait:
     ticks: int
 
 
-Primitive = Move | Dig | Place | Pillar | Equip | Craft | Stoke | Unload | Toss | Wait
+@dataclass(frozen=True, slots=True)
+class Say:
+    """Whatever text it is given, it holds one line of plain chat that no server takes for a command."""
+
+    text: str
+
+    def __post_init__(self) -> None:
+        words = "".join(char if char.isprintable() and char != "§" else " " for char in self.text).split()
+        line = " ".join(words).lstrip("/ ").encode("utf-16-le")[: 2 * LONGEST_LINE].decode("utf-16-le", "ignore")
+        object.__setattr__(self, "text", line)
+
+
+Primitive = Say | Move | Dig | Place | Pillar | Equip | Craft | Stoke | Unload | Toss | Wait
 
 
 @dataclass(frozen=True, slots=True)

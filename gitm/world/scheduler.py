@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
+from threading import Thread
 from typing import TypeVar
 
 from gitm.world.body import Body, World
@@ -13,7 +14,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Think:
-    """Slow work that is not the body's, such as a model call. It takes no game time in the embedded world."""
+    """Slow work that is not the body's, such as a model call. On a server, the game and reflexes go on meanwhile."""
 
     work: Callable[[], None]
 
@@ -47,20 +48,27 @@ class Actor:
         self._routines = [routine]
         self._reflex = reflex
         self._started = False
+        self._thinking: Thread | None = None
 
-    def attend(self) -> None:
-        outcome = self.body.outcome() if self._started else None
-        if self._started and len(self._routines) == 1 and (reflex := self._reflex()):
-            if outcome is None:
-                self.body.cancel()
-            self._routines.append(reflex)
-            self._resume(None)
-        elif outcome is not None or not self._started:
+    def attend(self, world: World) -> None:
+        if not self._started:
             self._started = True
-            self._resume(outcome)
+            self._resume(world, None)
+        elif len(self._routines) == 1 and (reflex := self._reflex()):
+            self.body.cancel()
+            self._routines.append(reflex)
+            self._resume(world, None)
+        elif len(self._routines) == 1 and self._thinking:
+            if not self._thinking.is_alive():
+                self._thinking = None
+                self._resume(world, DONE)
+        elif (outcome := self.body.outcome()) is not None:
+            self._resume(world, outcome)
 
-    def _resume(self, outcome: Outcome | None) -> None:
+    def _resume(self, world: World, outcome: Outcome | None) -> None:
         while self._routines:
+            if len(self._routines) == 1 and self._thinking:
+                return
             try:
                 request = next(self._routines[-1]) if outcome is None else self._routines[-1].send(outcome)
             except StopIteration:
@@ -70,8 +78,7 @@ class Actor:
             if not isinstance(request, Think):
                 self.body.start(request)
                 return
-            request.work()
-            outcome = DONE
+            self._thinking, outcome = world.think(request.work), DONE
         self.finished = True
 
     def stop(self) -> None:
@@ -86,7 +93,7 @@ def run(world: World, actors: Sequence[Actor], until: int) -> None:
         while True:
             for actor in actors:
                 if not actor.finished:
-                    actor.attend()
+                    actor.attend(world)
             if world.tick >= until or all(actor.finished for actor in actors):
                 return
             world.advance(until)

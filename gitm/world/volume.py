@@ -88,10 +88,14 @@ class Mirror(Volume):
         if (position[0] >> 4, position[2] >> 4) in self._fetched:
             super().__setitem__(position, block)
 
+    def forget(self, chunk: Chunk) -> None:
+        if chunk in self._fetched:
+            self._fetched.remove(chunk)
+            self.column(chunk)[:] = UNKNOWN
+
     def _swap(self, leaving: Chunk | None, entering: Chunk) -> None:
-        if leaving in self._fetched:
-            self._fetched.remove(leaving)
-            self.column(leaving)[:] = UNKNOWN
+        if leaving:
+            self.forget(leaving)
 
 
 def chunks_around(position: Position, radius: int) -> Iterator[Chunk]:

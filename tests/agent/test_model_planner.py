@@ -4,6 +4,7 @@ import time
 import pytest
 
 from gitm.agent.model_planner import ModelPlanner
+from gitm.interface.table import ACTIONS
 from gitm.llm.chat import Chat
 from gitm.memory.store import Store
 from tests.model_server import Reply, plan, serving
@@ -35,7 +36,7 @@ def test_the_request_has_the_fixed_sections_first_a_schema_and_no_temperature(as
     assert "- dig_down(ylevel, object?)" in request["messages"][0]["content"]
     assert "Goal: 4 more oak_planks\nMaterials: 1 oak_log\nInfo: About oak_planks." in last_query([request])
     actions = request["response_format"]["json_schema"]["schema"]["properties"]["action_list"]["items"]["anyOf"]
-    assert len(actions) == 9
+    assert len(actions) == len(ACTIONS)
     assert "temperature" not in request
 
 

@@ -74,5 +74,5 @@ def test_every_name_in_the_facts_is_an_item(facts):
 
 @pytest.mark.skipif(not shutil.which("npm"), reason="rebuilding the facts needs npm")
 def test_the_shipped_facts_are_what_the_tables_build(tmp_path):
-    built = rebuild_facts(tmp_path)
+    built = rebuild_facts(folder=tmp_path)
     assert built.read_text() == paths.shipped("knowledge_base", "facts", built.name).read_text()

@@ -13,6 +13,8 @@ from gitm.interface.stations import use_station
 from gitm.world import primitives
 from gitm.world.scheduler import Routine
 
+LATE_CHECKS = 8
+
 
 class Craft(Spec):
     """Craft `count` more of the object from held items, `materials` first. Sets up a held crafting table if needed."""
@@ -91,10 +93,15 @@ def _fire(player: Player, result: str, load: primitives.Stack, fuel: list[primit
         if stack is not fuel[-1]:  # the slot is free once the last piece has caught
             yield from _wait_until(player, burnt_until - burns)
     yield from _wait_until(player, (lit or 0) + load[1] * timing.SMELT - timing.WINDOW + 1)
-    yield from make_room(player, result)
-    yield from use_station(player, "furnace")
-    yield from player.do(primitives.Unload(at))
-    yield from pick_up(player, [result])
+    done = player.count([result]) + load[1]
+    for patience in range(LATE_CHECKS + load[1], -1, -1):  # a server that lags smelts more slowly than the clock runs
+        yield from make_room(player, result)
+        at = yield from use_station(player, "furnace")
+        yield from player.do(primitives.Unload(at, everything=not patience))
+        yield from pick_up(player, [result])
+        if player.count([result]) >= done:
+            break
+        yield from player.do(primitives.Wait(20))
 
 
 def _wait_until(player: Player, tick: int) -> Routine[None]:

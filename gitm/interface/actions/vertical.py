@@ -30,7 +30,9 @@ def change_height(player: Player, y: int, until: Callable[[], bool], *, needs_pi
         if needs_pickaxe:
             require_pickaxe(player)
         now = player.position[1]
-        if y < now:
+        if y < now and not needs_pickaxe and not detours:  # a shaft through the soil, not a walk down the hill
+            aim = Aim.around(player.position, 2, routes.FAR, max(y - now, -LEG))._replace(test=routes.DRY)
+        elif y < now:
             aim = Aim.heights(high=max(y, now - LEG), test=routes.DRY)
         else:
             aim = Aim.heights(low=min(y, now + LEG), test=routes.BREATHING)
@@ -39,7 +41,7 @@ def change_height(player: Player, y: int, until: Callable[[], bool], *, needs_pi
                 break
         elif (detours := detours + 1) > MOST_DETOURS:
             return False
-        else:
+        elif needs_pickaxe or y > now or detours > 1:
             dx, _, dz = SIDES[player.heading // 2]
             if not (
                 yield from travel(
@@ -66,6 +68,8 @@ class DigDown(Spec):
     object: Name | None = None
 
     def run(self, player: Player) -> Routine[str]:
+        if self.ylevel <= player.facts.floor:
+            raise ActionError(f"this world ends at y={player.facts.floor}")
         quarry = Quarry(player, self.object) if self.object else None
         depth = player.position[1] - self.ylevel
         if depth > 0 and not (quarry and quarry.nearest()):

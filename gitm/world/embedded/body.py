@@ -9,8 +9,9 @@ from gitm.game.timing import SLOTS, fall_ticks
 from gitm.records.errors import InputError
 from gitm.world.body import LooseItem, Status
 from gitm.world.embedded.inventory import Inventory, Slot
-from gitm.world.embedded.rules import Effort, RefusedError, Rules
+from gitm.world.embedded.rules import Effort, Rules
 from gitm.world.embedded.vitals import PULSE, Vitals
+from gitm.world.legality import RefusedError
 from gitm.world.primitives import DONE, Outcome, Primitive
 from gitm.world.volume import Mirror
 

@@ -23,8 +23,10 @@ class Furnace:
     def put(self, place: str, item: str, count: int) -> None:
         self.slots.setdefault(place, Slot.new(self._facts, item, 0)).count += count
 
-    def empty(self, tick: int) -> list[Slot]:
+    def empty(self, tick: int, *, everything: bool = True) -> list[Slot]:
         self._work_until(tick)
+        if not everything:
+            return [self.slots.pop("result")] if "result" in self.slots else []
         taken, self.slots, self._progress = list(self.slots.values()), {}, 0
         return taken
 

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, assert_never
 
-from gitm.game import crafting, digging, timing
-from gitm.game.palette import FACES, HEIGHT, MIN_Y, Position, shifted
+from gitm.game import digging, timing
+from gitm.game.palette import Position, shifted
 from gitm.world import primitives as do
 from gitm.world.embedded.furnace import Furnace
 from gitm.world.embedded.inventory import Slot
+from gitm.world.legality import RefusedError, check_move, check_pillar, check_place, check_recipe, require, require_held
 from gitm.world.reach import in_reach
 
 if TYPE_CHECKING:
@@ -19,15 +20,6 @@ Effort = Iterator[int]  # yields the ticks to let pass; what comes after the las
 
 TOSS_DISTANCE = 3
 TOSS_DELAY = 40
-
-
-class RefusedError(Exception):
-    pass
-
-
-def require(condition: object, reason: str) -> None:
-    if not condition:
-        raise RefusedError(reason)
 
 
 class Rules:
@@ -53,8 +45,10 @@ class Rules:
                 return self._craft(primitive)
             case do.Stoke():
                 return self._stoke(primitive)
-            case do.Unload(at):
-                return self._unload(at)
+            case do.Unload(at, everything):
+                return self._unload(at, everything)
+            case do.Say(text):
+                return self._say(text)
             case do.Toss():
                 return self._toss(primitive)
             case do.Wait(ticks):
@@ -64,31 +58,14 @@ class Rules:
 
     def _move(self, to: Position) -> Effort:
         start = self._body.position
-        self._owed += self._check_move(start, to) + (timing.SET_OFF if self._moved_at != self._world.tick else 0)
+        self._owed += check_move(self._world.block, start, to) + (
+            timing.SET_OFF if self._moved_at != self._world.tick else 0
+        )
         ticks, self._owed = divmod(self._owed, 1)
         yield int(ticks)
-        self._check_move(self._body.position, to)
+        check_move(self._world.block, self._body.position, to)
         self._moved_at = self._world.tick
         self._body.move_to(to)
-
-    def _check_move(self, start: Position, to: Position) -> float:
-        """The ticks that a legal move takes."""
-        world = self._world
-        dx, dy, dz = to[0] - start[0], to[1] - start[1], to[2] - start[2]
-        require(max(abs(dx), abs(dy), abs(dz)) == 1, "that is not a neighbouring cell")
-        passed = [to]
-        if not dx and not dz:
-            require(world.block(max(start, to)).shape in ("water", "lava"), "there is nothing to swim in")
-        elif dy:
-            require(dy == 1 and not (dx and dz), "only a straight jump changes height")
-            require(world.is_solid(shifted(to, 0, -1, 0)), "there is nothing to jump onto")
-            require(not world.is_solid(shifted(start, 0, 2, 0)), "there is no room to jump")
-        elif dx and dz:
-            passed += [shifted(start, dx, 0, 0), shifted(start, 0, 0, dz)]
-        require(not any(world.is_solid(at) or world.is_solid(shifted(at, 0, 1, 0)) for at in passed), "it is blocked")
-        medium = {world.block(start).shape, world.block(to).shape}
-        pace = timing.WADE_IN_LAVA if "lava" in medium else timing.SWIM if "water" in medium else timing.WALK
-        return max(pace, timing.JUMP) if dy else pace * math.hypot(dx, dz)
 
     def _dig(self, at: Position) -> Effort:
         world, feet = self._world, self._body.position
@@ -109,11 +86,9 @@ class Rules:
     def _place(self, item: str, at: Position) -> Effort:
         world = self._world
         yield timing.PLACE_FROM_EDGE if at[1] < self._body.position[1] else timing.PLACE
-        self._require_room(item, at)
+        self._require_held({item: 1})
         self._require_reach(at)
-        require(any(world.is_solid(shifted(at, *face)) for face in FACES), "there is nothing to place it against")
-        occupied = any(at in (body.position, shifted(body.position, 0, 1, 0)) for body in world.bodies)
-        require(not occupied or world.facts.blocks[item].shape == "open", "a body is in the way")
+        check_place(world.facts, world.block, item, at, [body.position for body in world.bodies])
         self._held.take(item, 1)
         world.set_block(at, item)
 
@@ -121,10 +96,8 @@ class Rules:
         world = self._world
         yield timing.JUMP
         feet = self._body.position
-        self._require_room(item, feet)
-        require(world.facts.blocks[item].shape == "solid", f"{item} cannot be stood on")
-        require(world.is_solid(shifted(feet, 0, -1, 0)), "there is no ground to jump from")
-        require(not world.is_solid(shifted(feet, 0, 2, 0)), "there is no room to jump")
+        self._require_held({item: 1})
+        check_pillar(world.facts, world.block, item, feet)
         self._held.take(item, 1)
         self._body.position = shifted(feet, 0, 1, 0)
         world.set_block(feet, item)
@@ -136,8 +109,7 @@ class Rules:
 
     def _craft(self, craft: do.Craft) -> Effort:
         facts, recipe = self._world.facts, craft.recipe
-        require(recipe in facts.recipes_for.get(recipe.result, ()) and recipe.station != "furnace", "no such recipe")
-        require(crafting.fill(recipe, craft.using) == craft.using, "those items do not make the recipe")
+        check_recipe(facts, recipe, craft.using)
         yield timing.CRAFT + (timing.WINDOW if recipe.station else 0)
         if recipe.station:
             self._require_station(recipe.station, craft.at)
@@ -162,9 +134,9 @@ class Rules:
             self._held.take(item, count)
             furnace.put(place, item, count)
 
-    def _unload(self, at: Position) -> Effort:
+    def _unload(self, at: Position, everything: bool) -> Effort:
         yield timing.WINDOW
-        for slot in self._open_furnace(at).empty(self._world.tick):
+        for slot in self._open_furnace(at).empty(self._world.tick, everything=everything):
             self._receive(slot)
 
     def _toss(self, toss: do.Toss) -> Effort:
@@ -177,6 +149,10 @@ class Rules:
         for slot in self._held.take(toss.item, toss.count):
             self._world.litter.drop(slot, at, TOSS_DELAY)
         self._body.feel_surroundings()
+
+    def _say(self, text: str) -> Effort:
+        yield 1
+        self._world.chat.append(text)
 
     def _receive(self, slot: Slot) -> None:
         self._held.add(slot)
@@ -192,13 +168,7 @@ class Rules:
         self._require_reach(at)
 
     def _require_held(self, items: Mapping[str, int]) -> None:
-        for item, count in items.items():
-            require(0 < count <= self._held.counts.get(item, 0), f"too few {item} are held")
-
-    def _require_room(self, item: str, at: Position) -> None:
-        self._require_held({item: 1})
-        require(item in self._world.facts.blocks, f"{item} is not a block")
-        require(MIN_Y <= at[1] < MIN_Y + HEIGHT and "replaceable" in self._world.block(at).traits, "it is occupied")
+        require_held(self._held.counts, items)
 
     def _require_reach(self, at: Position) -> None:
         mirror, feet = self._body.blocks(), self._body.position

@@ -28,6 +28,7 @@ class EmbeddedWorld:
         self.blocks = Blocks(terrain)
         self.bodies: list[EmbeddedBody] = []
         self.furnaces: dict[Position, Furnace] = {}
+        self.chat: list[str] = []
         self.litter = Litter(self)
         self.fluids = Fluids(self)
         self._luck = random.Random(f"drops {seed}")
@@ -55,6 +56,9 @@ class EmbeddedWorld:
         if not self._alerted:
             self.tick = max(self.tick, until)
         self._alerted = False
+
+    def think(self, work: Callable[[], None]) -> None:
+        work()
 
     def block(self, at: Position) -> Block:
         return self.palette.blocks[self.blocks[at]]

@@ -1,0 +1,70 @@
+"""Brings one version's minecraft-data into today's names, and our tables into that version's era."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+Row = Mapping[str, Any]
+
+
+def tables_for(version: str, tables: Row) -> dict[str, Any]:
+    """An era's keys replace the tables' own; its `drops` and `sources` do so only for the blocks that they name."""
+    merged = dict(tables)
+    for era in tables["eras"]:
+        if _number(version) < _number(era["before"]):
+            merged |= era | {
+                "drops": era.get("drops", {}) | merged["drops"],
+                "sources": [*merged["sources"], *era.get("sources", ())],
+            }
+    return merged
+
+
+def in_todays_names(data: Row, today: Row, legacy: Row, tables: Row) -> Row:
+    renamed = tables["renamed"]
+    rows = {
+        kind: [row | {"name": renamed.get(row["name"], row["name"])} for row in data[kind]]
+        for kind in ("items", "blocks", "foods")
+    }
+    if not tables["borrows_rows"]:
+        return {**data, **rows}
+    if tables["numeric_ids"]:
+        names = {kind: {key: _bare(name, renamed) for key, name in legacy[kind].items()} for kind in legacy}
+    else:
+        names = {kind: {f"{row['id']}:0": row["name"] for row in rows[kind]} for kind in ("items", "blocks")}
+    kept = {kind: [row for row in today[kind] if row["name"] in set(names[kind].values())] for kind in names}
+    ids = {row["name"]: row["id"] for row in kept["items"] if row["name"] != "air"}
+    new_ids = {key: ids[name] for key, name in names["items"].items() if name in ids}
+    recipes = defaultdict(list)
+    for row in itertools.chain.from_iterable(data["recipes"].values()):
+        for recipe in _translated(row, new_ids):
+            recipes[str(recipe["result"]["id"])].append(recipe)
+    return {**kept, "foods": today["foods"], "recipes": recipes}
+
+
+def _translated(row: Row, ids: Mapping[str, int]) -> Iterator[Row]:
+    """The recipe in today's ids, once for each item that an ingredient without metadata stands for."""
+
+    def key(cell: Any) -> str:
+        return f"{cell['id']}:{cell.get('metadata', '')}" if isinstance(cell, dict) else f"{cell}:"
+
+    def meanings(cell: str) -> list[int]:
+        matching = [old for old in ids if old.startswith(cell)] if cell.endswith(":") else [cell]
+        return list(dict.fromkeys(ids[old] for old in matching if old in ids))
+
+    grid = row.get("inShape") or [row["ingredients"]]
+    cells = list(dict.fromkeys(key(cell) for line in grid for cell in line if cell is not None))
+    for result in meanings(key(row["result"]))[:1]:
+        for choice in itertools.product(*map(meanings, cells)):
+            lines = [[None if cell is None else choice[cells.index(key(cell))] for cell in line] for line in grid]
+            shape = {"inShape": lines} if "inShape" in row else {"ingredients": lines[0]}
+            yield shape | {"result": {"id": result, "count": row["result"]["count"]}}
+
+
+def _bare(name: str, renamed: Mapping[str, str]) -> str:
+    name = name.removeprefix("minecraft:").partition("[")[0]
+    return renamed.get(name, name)
+
+
+def _number(version: str) -> tuple[int, ...]:
+    return tuple(map(int, version.split(".")))

@@ -1,0 +1,39 @@
+"""How the agent behaves in a world where others live."""
+
+import math
+
+from gitm.game.palette import FACES, Position, shifted
+from gitm.interface.atlas import Atlas
+from gitm.interface.steps import Costs
+
+OWN_WORK_NEAR = 6
+
+
+class Manners:
+    """A guest breaks no block that looks player-made, unless it placed that block itself."""
+
+    def __init__(self, atlas: Atlas, *, guest: bool) -> None:
+        self._atlas, self.guest = atlas, guest
+        self._built = atlas.palette.mask(block.name for block in atlas.palette.blocks if "built" in block.traits)
+        self._own: dict[Position, int] = {}
+
+    def placed(self, at: Position, item: str) -> None:
+        self._own[at] = self._atlas.palette.ids[item]
+
+    def is_anothers(self, at: Position) -> bool:
+        block = self._atlas[at]
+        return self.guest and bool(self._built[block]) and self._own.get(at) != block
+
+    def may_take(self, at: Position) -> bool:
+        """Not from a building either: a log that touches planks or glass is a wall, not a tree."""
+        return not self.guest or not any(self.is_anothers(shifted(at, *face)) for face in ((0, 0, 0), *FACES))
+
+    def costs(self, costs: Costs, near: Position) -> Costs:
+        """For routes, which go by kinds of block: a kind is open to digging only near the agent's own work."""
+        if not self.guest:
+            return costs
+        barred = self._built.copy()
+        barred[[block for at, block in self._own.items() if math.dist(at, near) <= OWN_WORK_NEAR]] = False
+        costs = costs.copy()
+        costs[barred] = math.inf
+        return costs

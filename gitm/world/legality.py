@@ -1,0 +1,63 @@
+"""What a primitive requires of the blocks and the inventory, in any world."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+
+from gitm.game import crafting, timing
+from gitm.game.facts import Block, GameFacts, Recipe
+from gitm.game.palette import FACES, HEIGHT, MIN_Y, Position, shifted
+
+BlockAt = Callable[[Position], Block]
+
+
+class RefusedError(Exception):
+    pass
+
+
+def require(condition: object, reason: str) -> None:
+    if not condition:
+        raise RefusedError(reason)
+
+
+def require_held(held: Mapping[str, int], items: Mapping[str, int]) -> None:
+    for item, count in items.items():
+        require(0 < count <= held.get(item, 0), f"too few {item} are held")
+
+
+def check_move(block: BlockAt, start: Position, to: Position) -> float:
+    """The ticks that a legal move takes."""
+    dx, dy, dz = to[0] - start[0], to[1] - start[1], to[2] - start[2]
+    require(max(abs(dx), abs(dy), abs(dz)) == 1, "that is not a neighbouring cell")
+    passed = [to]
+    if not dx and not dz:
+        require(block(max(start, to)).shape in ("water", "lava"), "there is nothing to swim in")
+    elif dy:
+        require(dy == 1 and not (dx and dz), "only a straight jump changes height")
+        require(block(shifted(to, 0, -1, 0)).shape == "solid", "there is nothing to jump onto")
+        require(block(shifted(start, 0, 2, 0)).shape != "solid", "there is no room to jump")
+    elif dx and dz:
+        passed += [shifted(start, dx, 0, 0), shifted(start, 0, 0, dz)]
+    require(all(block(shifted(at, 0, up, 0)).shape != "solid" for at in passed for up in (0, 1)), "it is blocked")
+    medium = {block(start).shape, block(to).shape}
+    pace = timing.WADE_IN_LAVA if "lava" in medium else timing.SWIM if "water" in medium else timing.WALK
+    return max(pace, timing.JUMP) if dy else pace * math.hypot(dx, dz)
+
+
+def check_place(facts: GameFacts, block: BlockAt, item: str, at: Position, bodies: Iterable[Position]) -> None:
+    require(item in facts.blocks, f"{item} is not a block")
+    require(MIN_Y <= at[1] < MIN_Y + HEIGHT and "replaceable" in block(at).traits, "it is occupied")
+    require(any(block(shifted(at, *face)).shape == "solid" for face in FACES), "there is nothing to place it against")
+    occupied = any(at in (feet, shifted(feet, 0, 1, 0)) for feet in bodies)
+    require(not occupied or facts.blocks[item].shape == "open", "a body is in the way")
+
+
+def check_pillar(facts: GameFacts, block: BlockAt, item: str, feet: Position) -> None:
+    check_place(facts, block, item, feet, ())
+    require(facts.blocks[item].shape == "solid", f"{item} cannot be stood on")
+    require(block(shifted(feet, 0, -1, 0)).shape == "solid", "there is no ground to jump from")
+    require(block(shifted(feet, 0, 2, 0)).shape != "solid", "there is no room to jump")
+
+
+def check_recipe(facts: GameFacts, recipe: Recipe, using: Mapping[str, int]) -> None:
+    require(recipe in facts.recipes_for.get(recipe.result, ()) and recipe.station != "furnace", "no such recipe")
+    require(crafting.fill(recipe, using) == using, "those items do not make the recipe")

@@ -1,0 +1,1 @@
+"""A real server, played through a mineflayer bot. The JavaScript in ``driver`` does only primitives."""

@@ -1,0 +1,198 @@
+"""A mineflayer bot. It is a Body, and since its clock is the wall's, also its own World."""
+
+import base64
+import math
+import threading
+import time
+import zlib
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from gitm import paths
+from gitm.game.facts import Block, GameFacts
+from gitm.game.palette import HEIGHT, MIN_Y, Cells, Palette, Position
+from gitm.game.timing import REACH, SLOTS, TICKS_PER_SECOND
+from gitm.records.errors import InfrastructureError
+from gitm.world.body import LooseItem, Status
+from gitm.world.legality import RefusedError
+from gitm.world.minecraft.bridge import Bridge
+from gitm.world.minecraft.orders import order_for
+from gitm.world.minecraft.server import Server
+from gitm.world.primitives import DONE, Outcome, Primitive
+from gitm.world.reach import in_reach
+from gitm.world.volume import Chunk, Mirror
+
+POLL = 4  # ticks; how long a reflex may have to wait
+MOST_RECONNECTS = 3
+RECONNECT_PAUSE = 5  # seconds; servers throttle joining
+JOIN_SECONDS = {"offline": 40, "microsoft": 900}
+
+
+@dataclass(frozen=True)
+class Login:
+    username: str = "gitm"
+    auth: str = "offline"
+
+
+class Bot:
+    dig_speed = 1.0
+
+    def __init__(
+        self, server: Server, login: Login, facts: GameFacts, palette: Palette, tell: Callable[[str], None]
+    ) -> None:
+        self.name = server.name
+        self._server, self._login, self._facts, self._palette, self._tell = server, login, facts, palette, tell
+        self._bridge = Bridge.shared(tell)
+        self._id = self._reconnects = self._earlier_deaths = 0
+        self._outcome: Outcome | None = DONE
+        self._refusal = ""
+        self._started = time.monotonic()
+        self._join()
+        self._started = time.monotonic()
+
+    @property
+    def tick(self) -> int:
+        return int((time.monotonic() - self._started) * TICKS_PER_SECOND)
+
+    def advance(self, until: int) -> None:
+        news = self._poll(max(0, min(POLL, until - self.tick)))
+        if news["ended"]:
+            self._rejoin(news["ended"])
+        elif news["outcome"] is not None:
+            reason = self._refusal or news["outcome"]
+            self._outcome = Outcome(not reason, reason)
+
+    def think(self, work: Callable[[], None]) -> threading.Thread:
+        thread = threading.Thread(target=work, daemon=True)
+        thread.start()
+        return thread
+
+    def status(self) -> Status:
+        return replace(self._status, tick=self.tick)
+
+    def biome(self) -> str:
+        return self._biome
+
+    def blocks(self) -> Mirror:
+        return self._mirror
+
+    def loose_items(self) -> list[LooseItem]:
+        return self._loose
+
+    def start(self, primitive: Primitive) -> None:
+        self._outcome, self._refusal = None, ""
+        self._mirror.fetch_around(self._status.position, math.ceil(REACH) + 1)
+        try:
+            order = order_for(primitive, self._facts, self._status, self._block, self._reaches)
+        except RefusedError as refusal:
+            order, self._refusal = {"kind": "wait", "ticks": 1}, str(refusal)
+        self._bridge.call("start", id=self._id, primitive=order)
+
+    def outcome(self) -> Outcome | None:
+        return self._outcome
+
+    def cancel(self) -> None:
+        if self._outcome is None:
+            self._outcome = Outcome(False, "cancelled")
+            with suppress(InfrastructureError):  # this also runs while a failure is being reported
+                self._bridge.call("cancel", id=self._id)
+
+    def close(self) -> None:
+        with suppress(InfrastructureError):
+            self._bridge.call("close", id=self._id)
+
+    def _block(self, at: Position) -> Block:
+        return self._palette.blocks[self._mirror[at]]
+
+    def _reaches(self, at: Position) -> bool:
+        return in_reach(self._mirror.cells, self._palette.flags, *self._status.position, *at)
+
+    def _join(self) -> None:
+        server = self._server
+        self._mirror = Mirror(self._chunk)
+        self._id = self._bridge.call(
+            "open",
+            60,
+            **vars(server),
+            **vars(self._login),
+            profilesFolder=str(paths.home("logins")),
+            palette=list(self._palette.ids),
+            renamed=self._facts.renamed,
+        )
+        deadline = time.monotonic() + JOIN_SECONDS[self._login.auth]
+        try:
+            while not (news := self._poll(2))["senses"]:
+                if news["ended"] or time.monotonic() > deadline:
+                    raise InfrastructureError(self._why_not_joined(news["ended"] or "it sent no world in time"))
+            if news["gameMode"] != "survival":
+                raise InfrastructureError(
+                    f"{self._login.username} is in {news['gameMode']} mode on {server.address}, and plays only in "
+                    f"survival. Open to LAN with Game Mode: Survival, or run /gamemode survival {self._login.username}."
+                )
+        except BaseException:
+            self.close()
+            raise
+
+    def _why_not_joined(self, reason: str) -> str:
+        unverified = self._login.auth == "offline" and any(word in reason.lower() for word in ("verif", "authent"))
+        return f"Could not join {self._server.address}: {reason}." + " Try --auth microsoft." * unverified
+
+    def _rejoin(self, reason: str) -> None:
+        self._earlier_deaths = self._status.deaths
+        self._outcome = Outcome(False, "the bot was disconnected")  # a server's words are not for the planner
+        while self._reconnects < MOST_RECONNECTS:
+            self._reconnects += 1
+            self.close()
+            self._tell(f"Disconnected, {reason}. Joining again ({self._reconnects} of {MOST_RECONNECTS}).")
+            time.sleep(RECONNECT_PAUSE)
+            try:
+                return self._join()
+            except InfrastructureError as error:
+                reason = str(error).rstrip(".")
+        raise InfrastructureError(f"Gave up on {self._server.address} after {MOST_RECONNECTS} reconnects: {reason}.")
+
+    def _poll(self, ticks: int) -> Any:
+        news = self._bridge.call("poll", id=self._id, wait=ticks)
+        for notice in news["notices"]:
+            self._tell(notice)
+        if senses := news["senses"]:
+            self._take_in(senses)
+        return news
+
+    def _take_in(self, senses: Any) -> None:
+        items = self._facts.items
+        inventory: Counter[str] = Counter()
+        uses: Counter[str] = Counter()
+        for name, count, worn in senses["slots"]:
+            if name in items:
+                inventory[name] += count
+                uses[name] += max(1, items[name].durability - worn) if items[name].tool else 0
+        self._status = Status(
+            tick=self.tick,
+            position=tuple(senses["position"]),
+            health=senses["health"],
+            air=senses["air"],
+            deaths=self._earlier_deaths + senses["deaths"],
+            inventory=dict(inventory),
+            uses=dict(+uses),
+            free_slots=SLOTS - len(senses["slots"]),
+            held=senses["held"] if senses["held"] in items else None,
+        )
+        self._biome: str = senses["biome"]
+        self._loose = [LooseItem(name, tuple(at)) for name, at in senses["loose"]]
+        for x, y, z, block in senses["changes"]:
+            if MIN_Y <= y < MIN_Y + HEIGHT:
+                self._mirror[x, y, z] = block
+        for x, z in senses["arrivals"]:
+            self._mirror.forget((x, z))
+
+    def _chunk(self, chunk: Chunk) -> Cells:
+        """A chunk that has not come yet is unknown, until its arrival makes the mirror ask again."""
+        if not (packed := self._bridge.call("chunk", id=self._id, x=chunk[0], z=chunk[1])):
+            return np.zeros((16, 16, HEIGHT), dtype=np.uint16)
+        return np.frombuffer(zlib.decompress(base64.b64decode(packed)), dtype="<u2").reshape(16, 16, HEIGHT)

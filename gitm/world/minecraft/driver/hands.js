@@ -1,0 +1,79 @@
+// Breaking and placing. Nothing is predicted: a block has changed once the server says so.
+const { Vec3 } = require('vec3')
+const { TICK } = require('./job')
+
+const [START, CANCEL, FINISH] = [0, 1, 2]
+const PAUSE = 6 // ticks between blocks
+const LAG = 30 // ticks to wait for the server's word
+
+class Hands {
+  constructor (bot, legs, windows) {
+    Object.assign(this, { bot, legs, windows })
+    this.readyAt = 0
+  }
+
+  // `ticks` come from gitm's own facts, since minecraft-data has many blocks' tools wrong.
+  async dig (job, { at, ticks }) {
+    const { bot } = this
+    const location = new Vec3(...at)
+    const before = bot.blockAt(location).type
+    let broken = false
+    const watch = (old, now) => { broken ||= now?.boundingBox === 'empty' && now.type !== before }
+    const send = (status) => bot._client.write('block_dig', { status, location, face: this.faceOf(location), sequence: 0 })
+    const swing = setInterval(() => bot.swingArm(), 300)
+    bot.on(`blockUpdate:${location}`, watch)
+    try {
+      await job.until(() => performance.now() >= this.readyAt)
+      // A server that lags counts fewer ticks than have passed and refuses, so the second try takes longer.
+      for (const length of [ticks, ticks * 1.5 + 6]) {
+        await bot.lookAt(location.offset(0.5, 0.5, 0.5), true)
+        send(START)
+        if (!await job.until(() => broken, length)) send(FINISH)
+        this.readyAt = performance.now() + (ticks > 1 ? PAUSE * TICK : 0)
+        if (await job.until(() => broken || bot.blockAt(location)?.type !== before, LAG)) return await job.wait(1)
+      }
+      throw new Error('the server did not let it break')
+    } catch (error) {
+      send(CANCEL)
+      throw error
+    } finally {
+      clearInterval(swing)
+      bot.off(`blockUpdate:${location}`, watch)
+    }
+  }
+
+  faceOf (location) {
+    const { x, y, z } = this.bot.entity.position.offset(-0.5, 1.12, -0.5).minus(location)
+    const sides = [-y, y, -z, z, -x, x]
+    return sides.indexOf(Math.max(...sides))
+  }
+
+  async place (job, { item, at, against }) {
+    await this.windows.hold(job, item)
+    const cell = new Vec3(...at)
+    await job.until(() => this.legs.distance(this.legs.cell) < 0.2, 10) // so as not to lean into the cell
+    await this.put(job, cell, new Vec3(...against))
+  }
+
+  async pillar (job, { item }) {
+    const { bot, legs } = this
+    await this.windows.hold(job, item)
+    const cell = legs.cell
+    legs.hopping = true
+    const high = await job.until(() => bot.entity.position.y > cell.y + 1.05, 20).finally(() => { legs.hopping = false })
+    if (!high) throw new Error('there is no room to jump')
+    await this.put(job, cell, cell.offset(0, -1, 0))
+  }
+
+  async put (job, cell, against) {
+    const { bot } = this
+    const before = bot.blockAt(cell).type
+    const held = () => bot.heldItem?.count ?? 0
+    const count = held()
+    await bot._genericPlace(bot.blockAt(against), cell.minus(against), { forceLook: true, swingArm: 'right' })
+    if (!await job.until(() => bot.blockAt(cell)?.type !== before, LAG)) throw new Error('the server did not let it be placed')
+    await job.until(() => held() !== count, 4)
+  }
+}
+
+module.exports = { Hands }

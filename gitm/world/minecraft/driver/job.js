@@ -1,0 +1,43 @@
+// One primitive in progress. Everything that waits does so through this, and so can be cancelled.
+const { setTimeout: sleep } = require('timers/promises')
+
+const TICK = 50
+
+class Job {
+  constructor (ticks) {
+    this.deadline = performance.now() + ticks * TICK
+    this.stopped = null
+  }
+
+  stop (reason) {
+    this.stopped ??= reason
+  }
+
+  check () {
+    if (performance.now() > this.deadline) this.stop('the server did not answer in time')
+    if (this.stopped) throw new Error(this.stopped)
+  }
+
+  // Whether the condition came true within so many ticks.
+  async until (condition, ticks = Infinity) {
+    const end = performance.now() + ticks * TICK
+    for (this.check(); !condition(); this.check()) {
+      if (performance.now() >= end) return false
+      await sleep(Math.min(10, end - performance.now()))
+    }
+    return true
+  }
+
+  async wait (ticks) {
+    await this.until(() => false, ticks)
+  }
+
+  async finish (promise) {
+    let settled = false
+    promise.then(() => { settled = true }, () => { settled = true })
+    await this.until(() => settled)
+    return promise
+  }
+}
+
+module.exports = { Job, TICK }

@@ -1,0 +1,88 @@
+// Keeps the bot at the middle of one cell, afloat if need be. To move is to name the next cell.
+const { Vec3 } = require('vec3')
+
+const CENTRED = 0.12 // one tick of walking carries a body twice this far
+const ARRIVED = 0.35 // near enough to ask for the next step without losing speed
+
+class Legs {
+  constructor (bot) {
+    this.bot = bot
+    this.goal = null
+    this.moving = false
+    this.hopping = false
+    bot.on('physicsTick', () => this.steer())
+    bot.on('forcedMove', () => { if (!this.moving) this.goal = null })
+  }
+
+  isLiquid (at) {
+    const block = this.bot.blockAt(at, false)
+    return Boolean(block) && (/^(flowing_)?(water|lava)$|seagrass|^kelp|^bubble/.test(block.name) || block.isWaterlogged === true)
+  }
+
+  isFloor (at) {
+    const block = this.bot.blockAt(at, false)
+    return block?.boundingBox === 'block'
+  }
+
+  // The cell of the feet. A slab or a path counts as a whole block, and bobbing in water as being in it.
+  get cell () {
+    const { position, onGround } = this.bot.entity
+    if (onGround) return position.offset(0, 0.55, 0).floored()
+    const cell = position.floored()
+    return !this.isLiquid(cell) && this.isLiquid(cell.offset(0, -1, 0)) ? cell.offset(0, -1, 0) : cell
+  }
+
+  get atRest () {
+    const { cell, bot } = this
+    return this.isLiquid(cell) || (bot.entity.onGround && this.isFloor(cell.offset(0, -1, 0)))
+  }
+
+  distance (cell) {
+    const { x, z } = this.bot.entity.position
+    return Math.hypot(cell.x + 0.5 - x, cell.z + 0.5 - z)
+  }
+
+  steer () {
+    const { bot } = this
+    const { position, velocity, onGround, isInWater, isInLava } = bot.entity
+    if (!this.goal || (!this.moving && this.distance(this.goal) > 1.2)) this.goal = this.cell
+    const swimming = isInWater || isInLava
+    const glide = onGround && !swimming ? 2.2 : 5
+    const dx = this.goal.x + 0.5 - position.x - velocity.x * glide
+    const dz = this.goal.z + 0.5 - position.z - velocity.z * glide
+    const walk = Math.hypot(dx, dz) > CENTRED
+    if (walk) bot.look(Math.atan2(-dx, -dz), 0, true)
+    const climb = this.moving && this.goal.y > position.y + 0.6
+    const standing = this.isFloor(this.goal.offset(0, -1, 0)) && position.y > this.goal.y - 0.1
+    const float = swimming && !standing && position.y < this.goal.y + 0.4
+    bot.setControlState('forward', walk)
+    bot.setControlState('jump', Boolean(this.hopping || climb || float))
+  }
+
+  async move (job, to) {
+    this.goal = new Vec3(...to)
+    this.moving = true
+    const sinking = this.goal.y < this.cell.y
+    const there = () => {
+      const high = this.cell.y - this.goal.y
+      const level = this.isLiquid(this.goal) ? high === 0 : high <= 0 && !sinking
+      return this.distance(this.goal) < ARRIVED && level && this.atRest
+    }
+    try {
+      if (!await job.until(there, 80)) throw new Error('it is blocked')
+    } finally {
+      this.moving = false
+      this.goal = this.cell
+    }
+  }
+
+  // Until any fall is over.
+  async settle (job) {
+    if (!this.atRest) {
+      await job.until(() => this.atRest, 60)
+      this.goal = this.cell
+    }
+  }
+}
+
+module.exports = { Legs }

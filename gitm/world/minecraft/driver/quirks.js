@@ -1,0 +1,17 @@
+// What particular servers need, by the brand that they announce.
+
+function cuberite (bot) {
+  // Its chunks have 13 bits a block, where prismarine-chunk assumes 12 and so reads only air.
+  const Chunk = require('prismarine-chunk')(bot.registry)
+  bot._client.prependListener('map_chunk', ({ x, z, bitMap }) => {
+    if (bitMap) bot.world.setColumn(x, z, Object.assign(new Chunk(), { maxBitsPerBlock: 13 }))
+  })
+  // It never confirms a click in a window.
+  bot.inventory.requiresConfirmation = false
+  bot.on('windowOpen', (window) => { window.requiresConfirmation = false })
+}
+
+// Cuberite also lets clients of up to 1.14.4 in, but the game that it plays is 1.12.2.
+const QUIRKS = [{ brand: /^cuberite/i, version: '1.12.2', apply: cuberite }]
+
+exports.quirksOf = (brand) => QUIRKS.find((entry) => entry.brand.test(brand))

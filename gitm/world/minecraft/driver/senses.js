@@ -1,0 +1,67 @@
+// What Python is told of the bot and its surroundings.
+const zlib = require('zlib')
+const { Vec3 } = require('vec3')
+
+const MIN_Y = -64
+const HEIGHT = 384
+const FULL_AIR = 300
+
+class Senses {
+  constructor (bot, names, legs) {
+    Object.assign(this, { bot, names, legs })
+    this.changes = []
+    this.arrivals = []
+    this.air = FULL_AIR
+    this.deaths = 0
+    bot.on('blockUpdate', (old, { position: { x, y, z }, stateId }) => this.changes.push([x, y, z, names.block(stateId)]))
+    bot.on('chunkColumnLoad', ({ x, z }) => this.arrivals.push([x >> 4, z >> 4]))
+    bot.on('death', () => this.deaths++)
+    // Counted here, since not every server reports breath.
+    bot.on('physicsTick', () => {
+      const under = legs.isLiquid(bot.entity.position.offset(0, 1.62, 0))
+      this.air = under ? Math.max(0, this.air - 1) : Math.min(FULL_AIR, this.air + 4)
+    })
+  }
+
+  report () {
+    const { bot, names } = this
+    const cell = this.legs.cell
+    const loose = Object.values(bot.entities).filter((entity) => entity.position.distanceTo(cell) < 24 && /^item$/i.test(entity.name))
+    return {
+      position: cell.toArray(),
+      health: bot.health,
+      air: this.air,
+      deaths: this.deaths,
+      biome: bot.registry.biomes[bot.world.getBiome(cell)]?.name ?? 'unknown',
+      slots: bot.inventory.items().map((item) => [names.item(item), item.count, item.maxDurability ? item.durabilityUsed : 0]),
+      held: bot.heldItem ? names.item(bot.heldItem) : null,
+      loose: loose.flatMap((entity) => {
+        const known = entity.metadata[bot.supportFeature('metadataIxOfItem')] && entity.getDroppedItem()
+        return known ? [[names.item(known), entity.position.offset(0, 0.1, 0).floored().toArray()]] : []
+      }),
+      changes: this.changes.splice(0),
+      arrivals: this.arrivals.splice(0)
+    }
+  }
+
+  // Palette numbers by x, z and y, deflated. Below the world's floor is bedrock.
+  chunk (cx, cz) {
+    const column = this.bot.world.getColumn(cx, cz)
+    if (!column) return null
+    const { minY, height } = this.bot.game
+    const [air, bedrock] = ['air', 'bedrock'].map((name) => this.names.numbers.get(name))
+    const cells = new Uint16Array(256 * HEIGHT)
+    const at = new Vec3(0, 0, 0)
+    let index = 0
+    for (at.x = 0; at.x < 16; at.x++) {
+      for (at.z = 0; at.z < 16; at.z++) {
+        for (at.y = MIN_Y; at.y < MIN_Y + HEIGHT; at.y++) {
+          cells[index++] = at.y < minY ? bedrock : at.y >= minY + height ? air : this.names.block(column.getBlockStateId(at) ?? 0)
+        }
+      }
+    }
+    return zlib.deflateSync(cells, { level: 1 }).toString('base64')
+  }
+}
+
+module.exports = { Senses }

@@ -1,0 +1,115 @@
+// One bot's stay on a server. Chat from others is never read.
+const mineflayer = require('mineflayer')
+const { Hands } = require('./hands')
+const { Job } = require('./job')
+const { Legs } = require('./legs')
+const { Names } = require('./names')
+const { quirksOf } = require('./quirks')
+const { Senses } = require('./senses')
+const { Windows } = require('./windows')
+
+const PATIENCE = 400 // ticks that a primitive may take beyond its own length
+const CHAT_GAP = 1500 // ms; the game kicks for more than a line a second
+
+class Session {
+  constructor (options) {
+    const { host, port, username, auth, version, profilesFolder } = options
+    Object.assign(this, { ready: false, ended: null, outcome: null, job: null, notices: [], spokeAt: -Infinity })
+    const onMsaCode = (code) => this.notices.push(`To sign in, open ${code.verification_uri} and enter ${code.user_code}`)
+    const bot = this.bot = mineflayer.createBot({
+      host, port, username, auth, version, profilesFolder, onMsaCode, viewDistance: 'short', hideErrors: true, logErrors: false
+    })
+    bot.on('error', (error) => { if (this.ready) this.lastError = error.message; else this.end(error.message || error.code) })
+    bot.on('kicked', (reason) => this.end(`kicked: ${this.plain(reason)}`))
+    bot.on('end', (reason) => this.end(`the connection ended (${this.lastError ?? reason})`))
+    bot.on('death', () => this.job?.stop('died'))
+    bot.once('inject_allowed', () => setImmediate(() => this.equip(options)))
+    bot.once('spawn', () => this.arrive().catch((error) => this.end(error.message)))
+  }
+
+  equip (options) {
+    const { bot } = this
+    quirksOf(options.brand)?.apply(bot)
+    const names = new Names(bot.registry, options)
+    this.legs = new Legs(bot)
+    this.windows = new Windows(bot, names)
+    this.hands = new Hands(bot, this.legs, this.windows)
+    this.senses = new Senses(bot, names, this.legs)
+  }
+
+  async arrive () {
+    const { bot } = this
+    const job = new Job(PATIENCE)
+    const around = [-16, 0, 16].flatMap((dx) => [-16, 0, 16].map((dz) => [dx, 0, dz]))
+    await job.until(() => around.every((offset) => bot.blockAt(bot.entity.position.offset(...offset))), 200)
+    await job.wait(4)
+    await this.legs.settle(job)
+    this.ready = true
+  }
+
+  plain (reason) {
+    try {
+      return require('prismarine-chat')(this.bot.registry).fromNotch(reason).toString().slice(0, 300)
+    } catch {
+      return String(reason).slice(0, 300)
+    }
+  }
+
+  end (reason) {
+    if (this.ended) return
+    this.ended = reason
+    this.job?.stop(reason)
+    this.bot.end()
+  }
+
+  perform (job, primitive) {
+    const { bot, legs, hands, windows } = this
+    return {
+      move: () => legs.move(job, primitive.to),
+      dig: () => hands.dig(job, primitive),
+      place: () => hands.place(job, primitive),
+      pillar: () => hands.pillar(job, primitive),
+      equip: () => windows.hold(job, primitive.item),
+      craft: () => windows.craft(job, primitive),
+      stoke: () => windows.stoke(job, primitive),
+      unload: () => windows.unload(job, primitive),
+      toss: () => windows.toss(job, primitive),
+      wait: () => job.wait(primitive.ticks),
+      say: async () => {
+        await job.until(() => performance.now() > this.spokeAt + CHAT_GAP)
+        this.spokeAt = performance.now()
+        bot.chat(primitive.text)
+      }
+    }[primitive.kind]()
+  }
+
+  start (primitive) {
+    const job = this.job = new Job(PATIENCE + 3 * (primitive.ticks ?? 0))
+    const previous = this.running
+    this.outcome = null
+    this.running = (async () => {
+      await previous // a cancelled job tidies up first
+      await job.until(() => this.bot.isAlive)
+      await this.perform(job, primitive)
+      await this.legs.settle(job)
+    })().then(() => '', (error) => error.message).then((refusal) => {
+      if (this.job === job) Object.assign(this, { job: null, outcome: refusal })
+    })
+  }
+
+  cancel () {
+    this.job?.stop('cancelled')
+    this.job = this.outcome = null
+  }
+
+  // Answers once the primitive has ended, or after so many ticks. An outcome is the refusal, or empty for success.
+  async poll (ticks) {
+    await new Job(Infinity).until(() => this.ended || this.outcome !== null, ticks)
+    const { ended, outcome, bot } = this
+    this.outcome = null
+    const playing = this.ready && !ended
+    return { ended, outcome, notices: this.notices.splice(0), gameMode: bot.game?.gameMode, senses: playing ? this.senses.report() : null }
+  }
+}
+
+module.exports = { Session }

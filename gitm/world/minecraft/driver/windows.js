@@ -1,0 +1,143 @@
+// The inventory, crafting grids and furnaces, click by click.
+const { Vec3 } = require('vec3')
+
+const LEFT = 0
+const RIGHT = 1
+const OUTSIDE = -999
+const PATIENCE = 60 // ticks
+
+class Windows {
+  constructor (bot, names) {
+    this.bot = bot
+    this.names = names
+  }
+
+  get window () {
+    return this.bot.currentWindow ?? this.bot.inventory
+  }
+
+  // mineflayer predicts what a click does. From 1.17.1 on, the server's own view is asked for after each.
+  async click (job, slot, button = LEFT) {
+    const { bot, window } = this
+    const clicked = bot.clickWindow(slot, button, 0)
+    if (bot.supportFeature('stateIdUsed')) {
+      clicked.catch(() => {})
+      await job.finish(bot._syncWindow(window))
+    } else {
+      await job.finish(clicked)
+      if (!window.requiresConfirmation) await job.wait(1.2)
+    }
+  }
+
+  // The smallest stack, or the most worn tool.
+  find (name) {
+    const held = this.window.items().filter((item) => this.names.item(item) === name)
+    if (!held.length) throw new Error(`too few ${name} are held`)
+    return held.sort((a, b) => a.count - b.count || (b.durabilityUsed ?? 0) - (a.durabilityUsed ?? 0))[0]
+  }
+
+  // One of the item into each of the slots, which may repeat.
+  async deal (job, name, slots) {
+    while (slots.length) {
+      const { slot, count } = this.find(name)
+      const now = slots.slice(0, count)
+      slots = slots.slice(count)
+      await this.click(job, slot)
+      if (now.length === count && new Set(now).size === 1) await this.click(job, now[0])
+      else for (const target of now) await this.click(job, target, RIGHT)
+      if (this.window.selectedItem) await this.click(job, slot)
+    }
+  }
+
+  // Puts away what is on the cursor, and drops what does not fit.
+  async stow (job) {
+    const { window } = this
+    while (window.selectedItem) {
+      const name = this.names.item(window.selectedItem)
+      const stack = window.items().find((item) => this.names.item(item) === name && item.count < item.stackSize)
+      await this.click(job, stack?.slot ?? window.firstEmptySlotRange(window.inventoryStart, window.inventoryEnd) ?? OUTSIDE)
+    }
+  }
+
+  async collect (job, slots) {
+    for (const slot of slots) {
+      if (!this.window.slots[slot]) continue
+      await this.click(job, slot)
+      await this.stow(job)
+    }
+  }
+
+  // Does the work in a block's window, or with no block in the inventory's.
+  async within (job, at, work) {
+    const { bot } = this
+    try {
+      if (at) {
+        let opened = false
+        bot.once('windowOpen', () => { opened = true })
+        const block = bot.blockAt(new Vec3(...at))
+        await bot.lookAt(block.position.offset(0.5, 0.5, 0.5), true)
+        await job.finish(bot.activateBlock(block))
+        if (!await job.until(() => opened, PATIENCE)) throw new Error('it did not open')
+      }
+      await work()
+    } finally {
+      // Closing also makes the server hand back what an interrupted job left in the grid or on the cursor.
+      if (at ? bot.currentWindow : bot.inventory.selectedItem || bot.inventory.slots.slice(1, 5).some(Boolean)) {
+        bot.inventory.selectedItem = null
+        bot.closeWindow(this.window)
+      }
+    }
+    if (at && bot.supportFeature('stateIdUsed')) await job.finish(bot._syncWindow(bot.inventory))
+  }
+
+  craft (job, { at, grid, result }) {
+    return this.within(job, at, async () => {
+      const { window } = this
+      const slots = grid.map((_, index) => index + 1)
+      for (const name of new Set(grid.filter(Boolean))) await this.deal(job, name, slots.filter((slot) => grid[slot - 1] === name))
+      if (await job.until(() => window.slots[0] && this.names.item(window.slots[0]) === result, PATIENCE)) {
+        await this.collect(job, [0])
+        await job.until(() => slots.every((slot) => !window.slots[slot]), 10)
+      }
+      await this.collect(job, slots)
+    })
+  }
+
+  stoke (job, { at, load, fuel }) {
+    return this.within(job, at, async () => {
+      // Fuel first: with something to smelt, the furnace would start taking it while it is being counted in.
+      if (fuel) await this.deal(job, fuel[0], Array(fuel[1]).fill(1))
+      if (load) await this.deal(job, load[0], Array(load[1]).fill(0))
+    })
+  }
+
+  unload (job, { at, everything }) {
+    return this.within(job, at, () => this.collect(job, everything ? [2, 1, 0] : [2]))
+  }
+
+  async toss (job, { item, count, toward }) {
+    await this.bot.look(Math.atan2(-toward[0], -toward[2]), 0, true)
+    await job.wait(2)
+    await this.within(job, null, () => this.deal(job, item, Array(count).fill(OUTSIDE)))
+  }
+
+  async hold (job, name) {
+    const { bot } = this
+    const { slots, hotbarStart } = bot.inventory
+    const hotbar = [...Array(9).keys()]
+    const handy = hotbar.find((index) => !slots[hotbarStart + index]) ?? hotbar.find((index) => !slots[hotbarStart + index].maxDurability)
+    if (name === null) return bot.setQuickBarSlot(handy ?? bot.quickBarSlot)
+    const { slot } = this.find(name)
+    const index = slot >= hotbarStart ? slot - hotbarStart : handy ?? (bot.quickBarSlot + 1) % 9
+    if (slot < hotbarStart) {
+      await this.within(job, null, async () => {
+        await this.click(job, slot)
+        await this.click(job, hotbarStart + index)
+        if (bot.inventory.selectedItem) await this.click(job, slot)
+      })
+    }
+    bot.setQuickBarSlot(index)
+  }
+}
+
+module.exports = { Windows }
