@@ -1,4 +1,6 @@
 import os
+import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ from gitm.evaluation.episode import Kit
 from gitm.knowledge.base import KnowledgeBase
 from gitm.knowledge.facts import load_facts
 from tests.scenes import Scene
+from tests.server.stage import ServerScene, Squid
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -15,10 +18,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def common_folder(tmp_path_factory, worker_id):
+    """One for all of pytest's workers, so that they download and index once."""
+    return tmp_path_factory.getbasetemp() if worker_id == "master" else tmp_path_factory.getbasetemp().parent
+
+
 @pytest.fixture(scope="session", autouse=True)
-def session_home(tmp_path_factory):
+def session_home(common_folder):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("GITM_HOME", str(home := tmp_path_factory.mktemp("home")))
+        patch.setenv("GITM_HOME", str(home := common_folder / "home"))
         for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_API_BASE", "FORCE_COLOR"):
             patch.delenv(name, raising=False)
         yield home
@@ -26,11 +35,9 @@ def session_home(tmp_path_factory):
 
 @pytest.fixture
 def home(session_home, knowledge, tmp_path, monkeypatch):
-    """An empty GITM_HOME but for the index, which takes a while to make."""
-    folder = tmp_path / "home"
-    (folder / "cache").mkdir(parents=True)
-    for index in (session_home / "cache").glob("*.faiss"):
-        os.link(index, folder / "cache" / index.name)
+    """An empty GITM_HOME but for the cache, which takes a while to fill."""
+    (folder := tmp_path / "home").mkdir()
+    (folder / "cache").symlink_to(session_home / "cache")
     monkeypatch.setenv("GITM_HOME", str(folder))
     return folder
 
@@ -61,3 +68,21 @@ def outside_data():
     if not folder.is_dir():
         pytest.skip("the outside data is absent; see docs/development.md")
     return folder
+
+
+@pytest.fixture(scope="session")
+def node():
+    if not (shutil.which("node") and shutil.which("npm")):
+        (pytest.fail if os.environ.get("GITM_TEST_NEEDS_NODE") else pytest.skip)("this needs Node.js and npm")
+
+
+@pytest.fixture(scope="session")
+def squid(node, common_folder, worker_id):
+    with closing(Squid(common_folder / "squid", worker_id)) as squid:
+        yield squid
+
+
+@pytest.fixture
+def server_scene(kit, squid):
+    with closing(ServerScene(kit, squid)) as scene:
+        yield scene

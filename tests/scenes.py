@@ -40,6 +40,9 @@ class Flat:
 
 
 class Scene:
+    slack = 0
+    settings = Settings(time_limit=1)
+
     def __init__(self, kit):
         self.kit, self.events = kit, []
         self.terrain = Flat(kit.palette)
@@ -48,9 +51,11 @@ class Scene:
 
     def fill(self, block, low, high=None):
         """Before the spawn; as terrain, so that fluids and gravel lie still."""
-        for at in itertools.product(*(range(a, b + 1) for a, b in zip(low, high or low, strict=True))):
-            self.terrain.blocks[at] = self.kit.palette.ids[block]
+        self.put(block, list(itertools.product(*(range(a, b + 1) for a, b in zip(low, high or low, strict=True)))))
         return self
+
+    def put(self, block, cells):
+        self.terrain.blocks.update(dict.fromkeys(cells, self.kit.palette.ids[block]))
 
     def spawn(self, at=(0, 64, 0), **inventory):
         self.body = self.world.spawn(inventory, at)
@@ -79,11 +84,20 @@ class Scene:
     def solve(self, goal, seconds=600, planner=None, memory=None, listener=lambda event: None):
         task = Task(id=goal, wants=read_goal(self.kit.facts, goal))
         planner = planner or RulePlanner(self.kit.facts)
-        episode = Episode(self.kit, task, Settings(time_limit=seconds), 0, planner, memory or Snapshot())
+        episode = Episode(
+            self.kit, task, self.settings.model_copy(update={"time_limit": seconds}), 0, planner, memory or Snapshot()
+        )
         return episode.play(self.world, self.body, [self.events.append, listener])
 
     def block(self, at):
         return self.world.block(at).name
+
+    def chat(self):
+        return self.world.chat
+
+    def about(self, ticks):
+        """Exactly, in the embedded world. On a server, no sooner and not much later."""
+        return range(ticks - bool(self.slack), ticks + 1 + round(self.slack * (ticks + 30)))
 
     @property
     def held(self):

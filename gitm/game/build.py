@@ -19,7 +19,8 @@ def build_facts(version: str, credit: str, data: Row, tables: Row) -> GameFacts:
     blocks = {row["name"]: _block(row, names, tables) for row in data["blocks"]}
     groups = {name: _select(patterns, items) for name, patterns in tables["groups"].items()}
     known_drops = {
-        name: tuple(Drop(**drop) for drop in row["drops"] if drop["item"] in items) for name, row in tables["mobs"].items()
+        name: tuple(Drop(**drop) for drop in row["drops"] if drop["item"] in items)
+        for name, row in tables["mobs"].items()
     }
     sources = [Source(**row | {"blocks": _select(row["blocks"], blocks)}) for row in tables["sources"]]
     return GameFacts(

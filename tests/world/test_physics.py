@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gitm.game.palette import shifted
-from gitm.world.primitives import Dig, Equip, Move, Pillar, Place, Toss, Wait
+from gitm.world.primitives import Dig, Equip, Move, Pillar, Place, Stoke, Toss, Unload, Wait
 from tests.scenes import Scene
 
 
@@ -45,6 +45,14 @@ def test_a_tool_breaks_when_its_uses_are_spent(scene):
         assert "golden_pickaxe" in scene.held
         scene.do(Dig(shifted(scene.body.position, 0, -1, 0)))
     assert "golden_pickaxe" not in scene.held
+
+
+@pytest.mark.parametrize(("planks", "wait", "ingots"), [(2, 590, 3), (2, 580, 2), (1, 900, 1)])
+def test_smelting_goes_on_while_the_fuel_lasts(scene, planks, wait, ingots):
+    scene.fill("furnace", (1, 64, 0)).spawn(raw_iron=3, oak_planks=planks)
+    for primitive in (Stoke((1, 64, 0), ("raw_iron", 3), ("oak_planks", planks)), Wait(wait), Unload((1, 64, 0))):
+        assert scene.do(primitive)[0]
+    assert (scene.held["iron_ingot"], scene.held.get("raw_iron", 0)) == (ingots, 3 - ingots)
 
 
 def test_a_column_of_sand_comes_down_whole(scene):

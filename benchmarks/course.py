@@ -1,0 +1,67 @@
+"""Times one scripted course in the embedded world and on a server, to see how true the embedded clock is.
+
+python -m benchmarks.course HOST:PORT
+
+The server must be flat stone at least 21 deep, and give a new player the items of INVENTORY.
+"""
+
+import itertools
+import sys
+
+from gitm.evaluation.episode import Kit, Settings
+from gitm.evaluation.venue import Venue, make_world
+from gitm.game.palette import shifted
+from gitm.interface.interface import Interface
+from gitm.records.plans import Action
+from gitm.world import scheduler
+from gitm.world.primitives import Dig, Equip, Move
+
+INVENTORY = {"stone_pickaxe": 1, "crafting_table": 1, "oak_log": 1}
+
+
+def run_course(kit, world, body):
+    """The seconds that each leg took."""
+    interface = Interface(body, kit.facts, kit.palette, lambda event: None)
+    player, seconds = interface.player, {}
+
+    def walk():
+        for _ in range(100):
+            assert (yield from player.do(Move(shifted(player.position, 1, 0, 0))))
+
+    def dig():
+        yield from player.do(Equip("stone_pickaxe"))
+        for _ in range(20):
+            assert (yield from player.do(Dig(shifted(player.position, 0, -1, 0))))
+
+    def act(name, *wanted):
+        for item, count in wanted:
+            feedback = yield from interface.run(Action(name=name, args={"object": item, "count": count}))
+            assert feedback.ok, feedback.message
+
+    def course():
+        legs = {
+            "walk 100 blocks": walk(),
+            "dig 20 stone": dig(),
+            "craft planks, sticks and a furnace": act("craft", ("oak_planks", 4), ("stick", 4), ("furnace", 1)),
+            "smelt 3": act("smelt", ("stone", 3)),
+        }
+        for name, leg in legs.items():
+            start = world.tick
+            yield from leg
+            seconds[name] = (world.tick - start) / 20
+
+    scheduler.run(world, [scheduler.Actor(body, course())], 6000)
+    return seconds | {"all": sum(seconds.values())}
+
+
+if __name__ == "__main__":
+    venue = Venue(Settings(time_limit=300, server=sys.argv[1]), print)
+    kit = Kit.of(venue.facts(), lambda goal: "")
+    today = Kit.of(Venue(Settings(time_limit=300)).facts(), lambda goal: "")
+    embedded = make_world(today, Settings(time_limit=300), seed=0)
+    for at in itertools.product(range(-3, 104), range(270, 300), range(-3, 4)):
+        embedded.blocks[at] = today.palette.ids["stone"]
+    ours = run_course(today, embedded, embedded.spawn(INVENTORY, (0, 300, 0)))
+    with venue.enter(kit, 0, {}) as (world, body):
+        for leg, real in run_course(kit, world, body).items():
+            print(f"{leg}: embedded {ours[leg]:.1f} s, {world.name} {real:.1f} s ({ours[leg] / real - 1:+.0%})")

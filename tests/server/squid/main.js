@@ -1,0 +1,91 @@
+// flying-squid on loopback, with the survival rules that it lacks. A test steers it by JSON lines on standard input.
+const readline = require('readline')
+const answer = (value) => process.stdout.write(`ANSWER ${JSON.stringify(value ?? null)}\n`)
+const input = readline.createInterface({ input: process.stdin })
+globalThis.isMocha = true // or else it swallows errors
+
+const squid = require('flying-squid')
+const { Vec3 } = require('vec3')
+const { addDigging } = require('./digging')
+const { Items } = require('./items')
+const { addWindows } = require('./windows')
+
+const serv = squid.createMCServer({
+  ...require('flying-squid/config/default-settings.json'),
+  host: '127.0.0.1',
+  port: 0,
+  version: '1.21.4',
+  'online-mode': false,
+  logging: false,
+  gameMode: 0,
+  worldFolder: undefined,
+  'view-distance': 4,
+  kickTimeout: 30000,
+  generation: { name: require.resolve('./terrain'), options: {} }
+})
+
+const items = new Items(serv)
+let scene = {}
+const originals = new Map()
+
+async function setBlock (at, state) {
+  if (!originals.has(`${at}`)) originals.set(`${at}`, [at, await serv.overworld.getBlockStateId(at)])
+  await serv.overworld.setBlockStateId(at, state)
+  for (const player of serv.players) player.sendBlock(at, state)
+}
+
+serv.on('newPlayer', (player) => {
+  scene.joins++
+  const bag = player.bag = addWindows(serv, player, items, () => scene)
+  addDigging(serv, player, { items, bag, setBlock, scene: () => scene })
+  for (const packet of ['chat_message', 'chat_command', 'chat_command_signed']) {
+    player._client.on(packet, ({ message, command }) => scene.said.push([message ?? `/${command}`, Date.now()]))
+  }
+  player.findSpawnPoint = async () => { player.spawnPoint = new Vec3(...scene.spawn).offset(0.5, 0, 0.5) }
+  const updateHealth = player.updateHealth
+  player.updateHealth = (health) => { // the last step of joining
+    player.setGameMode(scene.gameMode ?? 0)
+    bag.show()
+    updateHealth(health)
+  }
+  for (const [name, count] of Object.entries(scene.inventory)) bag.add(name, count)
+  player.on('spawned', () => { if (scene.kick) setTimeout(() => player.kick(scene.kick), scene.kickAfter) })
+})
+
+const orders = {
+  async reset () {
+    for (const player of serv.players) player.kick('reset')
+    for (const [at, state] of originals.values()) await serv.overworld.setBlockStateId(at, state)
+    originals.clear()
+    items.clear()
+    scene = { spawn: [0, 64, 0], inventory: {}, said: [], joins: 0, furnaces: new Map() }
+  },
+  set (settings) { Object.assign(scene, settings) },
+  get: ({ key }) => scene[key],
+  async fill ({ block, cells }) {
+    for (const cell of cells) await setBlock(new Vec3(...cell), serv.registry.blocksByName[block].defaultState)
+  },
+  block: async ({ at }) => (await serv.overworld.getBlock(new Vec3(...at))).name,
+  players: () => serv.players.map((player) => ({ name: player.username, held: player.bag.counts() })),
+  kick ({ reason }) { for (const player of serv.players) player.kick(reason) },
+  chat ({ text }) { for (const player of serv.players) player.chat(text) },
+  kill () {
+    for (const player of serv.players) {
+      player.bag.clear()
+      player.position = player.spawnPoint
+      player.updateHealth(0)
+    }
+  },
+  // Stands still, as a server does when it lags.
+  freeze ({ ms }) { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms) }
+}
+
+serv.on('ready', async () => {
+  await orders.reset()
+  answer(serv.listeningPort)
+  input.on('line', async (line) => {
+    const { order, ...args } = JSON.parse(line)
+    answer(await orders[order](args))
+  })
+})
+input.on('close', () => process.exit(0))

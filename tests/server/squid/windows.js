@@ -1,0 +1,100 @@
+// A player's inventory, and the windows of the inventory, a crafting table and a furnace.
+const { Vec3 } = require('vec3')
+const { Furnace, resultOf } = require('./stations')
+
+const MENUS = { crafting_table: 12, furnace: 14 }
+
+exports.addWindows = (serv, player, items, scene) => {
+  const { registry } = serv
+  const client = player._client
+  const held = Array(36).fill(null) // the last nine are the hotbar
+  const pocket = { id: 0, slots: Array(9).fill(null), width: 2 }
+  let window = pocket
+  let [cursor, selected, opened, stateId] = [null, 0, 0, 0]
+  const limit = (name) => registry.itemsByName[name].stackSize
+
+  function add (name, count, damage) {
+    const order = [...held.keys()].map((index) => (index + 27) % 36)
+    for (const index of [...order.filter((index) => held[index]?.name === name), ...order.filter((index) => !held[index])]) {
+      const moved = Math.min(count, limit(name) - (held[index]?.count ?? 0))
+      if (moved) (held[index] ??= { name, count: 0, damage }).count += moved
+      count -= moved
+    }
+    return count
+  }
+
+  function show () {
+    window.furnace?.catchUp()
+    if (window.width) window.slots[0] = scene().duds ? null : resultOf(registry, window.slots.slice(1, 1 + window.width ** 2), window.width)
+    const slots = [...window.slots, ...held, ...(window.id ? [] : [null])].map((stack) => items.toNotch(stack))
+    client.write('window_items', { windowId: window.id, stateId: ++stateId, items: slots, carriedItem: items.toNotch(cursor) })
+  }
+
+  function toss (count) {
+    const angle = player.yaw * Math.PI / 128
+    const cell = player.position.plus(new Vec3(-3 * Math.sin(angle), 1, 3 * Math.cos(angle))).floored()
+    items.drop({ ...cursor, count }, cell, 2000)
+    cursor.count -= count
+  }
+
+  function click (slot, one) {
+    if (slot === -999) return cursor && toss(one ? 1 : cursor.count)
+    const [stacks, index] = slot < window.slots.length ? [window.slots, slot] : [held, slot - window.slots.length]
+    const stack = stacks[index]
+    if (stacks !== held && slot === (window.width ? 0 : 2)) {
+      if (!stack || cursor) return
+      [cursor, stacks[index]] = [stack, null]
+      for (let cell = 1; cell <= (window.width ?? 0) ** 2; cell++) if (stacks[cell] && !--stacks[cell].count) stacks[cell] = null
+    } else if (cursor && (!stack || stack.name === cursor.name)) {
+      const moved = Math.min(one ? 1 : cursor.count, limit(cursor.name) - (stack?.count ?? 0))
+      stacks[index] = { ...(stack ?? cursor), count: (stack?.count ?? 0) + moved }
+      cursor.count -= moved
+    } else {
+      [cursor, stacks[index]] = [stack, cursor]
+    }
+  }
+
+  for (const packet of ['window_click', 'close_window', 'held_item_slot']) client.removeAllListeners(packet)
+  client.on('held_item_slot', ({ slotId }) => { selected = slotId })
+  client.on('window_click', ({ windowId, slot, mouseButton, mode, stateId }) => {
+    window.furnace?.catchUp()
+    if (windowId === window.id && mode === 0) click(slot, mouseButton === 1)
+    if (!cursor?.count) cursor = null
+    if (stateId === -1) show()
+  })
+  client.on('close_window', () => {
+    for (const stack of [cursor, ...(window.width ? window.slots.slice(1) : [])]) if (stack) add(stack.name, stack.count, stack.damage)
+    pocket.slots.fill(null);
+    [cursor, window] = [null, pocket]
+  })
+
+  const hand = () => held[27 + selected]
+  const changing = (change) => (...args) => {
+    const result = change(...args)
+    held.forEach((stack, index) => { if (!stack?.count) held[index] = null })
+    show()
+    return result
+  }
+  return {
+    add,
+    show,
+    hand,
+    counts: () => held.reduce((counts, stack) => stack ? { ...counts, [stack.name]: (counts[stack.name] ?? 0) + stack.count } : counts, {}),
+    clear: changing(() => held.fill(null)),
+    spend: changing(() => hand().count--),
+    wear: changing((durability) => { if ((hand().damage = (hand().damage ?? 0) + 1) >= durability) hand().count = 0 }),
+    pickUp (stack) {
+      const before = stack.count
+      stack.count = add(stack.name, stack.count, stack.damage)
+      if (stack.count < before) show()
+      return !stack.count
+    },
+    open (name, at) {
+      const { furnaces } = scene()
+      const furnace = name === 'furnace' ? furnaces.get(`${at}`) ?? furnaces.set(`${at}`, new Furnace()).get(`${at}`) : null
+      window = { id: ++opened % 100 + 1, ...(furnace ? { furnace, slots: furnace.slots } : { slots: Array(10).fill(null), width: 3 }) }
+      client.write('open_window', { windowId: window.id, inventoryType: MENUS[name], windowTitle: { type: 'string', value: name } })
+      show()
+    }
+  }
+}

@@ -1,0 +1,71 @@
+"""Scenes on a real server: flying-squid, started on loopback, with the same flat ground as the embedded scenes."""
+
+import itertools
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+from gitm.evaluation.episode import Settings
+from gitm.world.minecraft.bot import Bot, Login
+from gitm.world.minecraft.bridge import Bridge
+from gitm.world.minecraft.install import install_packages
+from gitm.world.minecraft.server import find_server
+from tests.scenes import Scene
+
+NAMES = (f"bot{number}" for number in itertools.count())
+
+
+class Squid:
+    def __init__(self, packages, name):
+        source = Path(__file__).parent / "squid"
+        if not packages.is_dir():
+            install_packages(source / "package.json", packages, print)
+        folder = shutil.copytree(source, packages / name)
+        self.process = subprocess.Popen(
+            ["node", "main.js"], cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+        self.address = f"localhost:{self._answer()}"
+
+    def order(self, order, **args):
+        print(json.dumps({"order": order, **args}), file=self.process.stdin, flush=True)
+        return self._answer()
+
+    def _answer(self):
+        for line in self.process.stdout:
+            if "ANSWER " in line:
+                return json.loads(line.partition("ANSWER ")[2])
+        raise RuntimeError("the test server has stopped")
+
+    def close(self):
+        self.process.kill()
+        self.process.communicate()
+
+
+class ServerScene(Scene):
+    slack = 1  # of a duration, for the network and a busy machine
+
+    def __init__(self, kit, squid):
+        super().__init__(kit)
+        self.squid, self.told = squid, []
+        self.settings = Settings(time_limit=1, server=squid.address)
+        squid.order("reset")
+
+    def put(self, block, cells):
+        self.squid.order("fill", block=block, cells=cells)
+
+    def spawn(self, at=(0, 64, 0), **inventory):
+        self.squid.order("set", spawn=at, inventory=inventory)
+        server = find_server(Bridge.shared(print), self.squid.address)
+        self.world = self.body = Bot(server, Login(next(NAMES)), self.kit.facts, self.kit.palette, self.told.append)
+        return self.body
+
+    def block(self, at):
+        return self.squid.order("block", at=at)
+
+    def chat(self):
+        return [text for text, _ in self.squid.order("get", key="said")]
+
+    def close(self):
+        if self.body:
+            self.body.close()
