@@ -7,7 +7,7 @@ from gitm.agent.goal_tree import GoalTree, post_order
 from gitm.agent.ledger import Ledger
 from gitm.agent.merging import merge
 from gitm.agent.prices import Economy
-from gitm.game.facts import GameFacts
+from gitm.game.facts import GameFacts, Ingredient
 from gitm.records.plans import Goal, State, Want
 
 GRANTED = ("crafting_table", "furnace")  # when nothing may be gathered; so is fuel
@@ -40,7 +40,9 @@ class Decomposer:
                 path = chain[0] + "".join(f" needs {link}, which" for link in chain[1:])
                 if not gather:
                     return f"{path} is not held and cannot be made from what is."
-                return f"{path} comes from no recipe, Overworld block or mob that gitm knows."
+                if chain[-1] in self._facts.source_of and (drops := self._facts.blocks[chain[-1]].drops):
+                    return f"{path} drops {drops[0].item} when mined, and not itself. Ask for that, if it will do."
+                return f"{path} comes from no recipe, wild Overworld block or mob drop that gitm knows."
         asked = " and ".join(f"{want.count} {want.name}" for want in wants)
         return f"Too little is held for {asked}" + (", and a part of it cannot be gathered." if gather else ".")
 
@@ -56,8 +58,15 @@ class Decomposer:
             for option in options
             for recipe in self._facts.recipes_for.get(option, ())
         ]
-        lacking = [parts for parts in lacking if parts and not any(trail.issuperset(p.options) for p in parts)]
+        lacking = [parts for parts in lacking if parts and not any(self._leads_back(part, trail) for part in parts)]
         if not lacking:
             return [name]
         part = min(lacking, key=len)[0]
         return [name, *self._missing_link(part.name, part.options, obtainable, trail)]
+
+    def _leads_back(self, part: Ingredient, trail: frozenset[str]) -> bool:
+        """Whether it is on the trail already, or only a packed form of what is, as a hay block is of wheat."""
+        sources = [
+            p for item in part.options for recipe in self._facts.recipes_for.get(item, ()) for p in recipe.ingredients
+        ]
+        return trail.issuperset(part.options) or bool(sources and all(trail.issuperset(p.options) for p in sources))

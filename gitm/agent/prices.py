@@ -115,7 +115,7 @@ def spread(known: Mapping[str, float], recipes: Iterable[Recipe]) -> dict[str, f
         for recipe in recipes:
             total = SMELT if recipe.station == "furnace" else CRAFT
             for part in recipe.ingredients:
-                total += part.count * min([prices.get(option, math.inf) for option in part.options])
+                total += part.count * min(filter(None, map(prices.get, part.options)), default=math.inf)
             if total / recipe.count < prices.get(recipe.result, math.inf) * 0.999:
                 prices[recipe.result], changed = total / recipe.count, True
     return prices

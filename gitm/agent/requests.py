@@ -15,10 +15,14 @@ MOST = SLOTS * 64
 
 _LEAD = re.compile(
     r"^(?:(?:please|i want|i need|go|to|then|also|obtain|get|make|craft|mine|collect|gather|find|smelt|fetch|acquire"
-    r"|chop|dig|bring|give|me)\b[\s:]+)+"
+    r"|build|cook|chop|dig|bring|give|me)\b[\s:]+)+"
 )
 _NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _WORDS = {"a": 1, "an": 1, "the": 1, "some": 1, "any": 1} | {word: n for n, word in enumerate(_NUMBERS, 1)}
+_WORDS |= {"fifteen": 15, "sixteen": 16, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
+_ARMOUR = re.compile(
+    r"(?:an? )?(?:full )?(?:(?:set|suit) of )?\b(leather|iron|gold|golden|diamond|netherite) armou?r\b"
+)
 _AMOUNT = re.compile(
     rf"(?:(?P<before>-?\d+)\s*(?:x\s+)?|(?P<word>{'|'.join(_WORDS)})\s+)?"
     r"(?P<stacks>stacks?\s+of\s+)?(?:(?:pieces?|pairs?)\s+of\s+)?"
@@ -33,9 +37,13 @@ def read_goal(facts: GameFacts, text: str) -> tuple[Want, ...]:
     text = "".join(char for char in text if char.isprintable() or char.isspace())
     text = re.sub(r"flint\s+(?:and|&)\s+steel", "flint_and_steel", " ".join(text.lower().split()).strip(".!?\"' "))
     text = re.sub(r"book\s+and\s+quill", "writable_book", text.removesuffix("please"))
-    for part in re.split(r"(?<!\d),|,(?!\d{3})|[;+&]|\band\b", text):
+    text = _ARMOUR.sub(r"\1 helmet, \1 chestplate, \1 leggings, \1 boots", text)
+    if fraction := re.search(r"\d\.\d+", text):
+        raise InputError(f"A count must be a whole number, not {fraction[0]}.")
+    for part in re.split(r"(?<!\d),|,(?!\d{3})|[;+&]|\b(?:and|then)\b", text):
         if match := _AMOUNT.fullmatch(_LEAD.sub("", part.strip()).replace(",", "")):
             name = _resolve(facts, match["name"], groups=True)
+            name = _smelted(facts, name) if re.search(r"\b(?:smelt|cook) ", part) else name
             count = int(match["before"] or match["after"] or _WORDS.get(match["word"], 1))
             stack = facts.items[facts.members(name)[0]].stack
             wants[name] += _checked(name, count * (stack if match["stacks"] else 1), least=1)
@@ -60,6 +68,14 @@ def read_inventory(facts: GameFacts, text: str) -> dict[str, int]:
         name = _resolve(facts, typed, groups=False)
         inventory[name] += _checked(name, int(count) if equals else 1, least=0)
     return dict(+inventory)
+
+
+def _smelted(facts: GameFacts, name: str) -> str:
+    """People name either what goes into the furnace or what comes out."""
+    smelts = [recipe for recipe in facts.recipes if recipe.station == "furnace"]
+    if any(recipe.result == name for recipe in smelts):
+        return name
+    return next((recipe.result for recipe in smelts if name in recipe.ingredients[0].options), name)
 
 
 def _resolve(facts: GameFacts, text: str, *, groups: bool) -> str:

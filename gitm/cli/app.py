@@ -8,7 +8,7 @@ import typer
 
 from gitm import __version__
 from gitm.cli import doctor, evaluate, kb, memory, plan, solve
-from gitm.records.errors import GitmError, InputError
+from gitm.records.errors import GitmError, InputError, is_interrupt
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command("solve")(solve.solve)
@@ -34,6 +34,18 @@ def main() -> None:
         _fail(InputError(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}. Check the path."))
     except GitmError as error:
         _fail(error)
+    except SystemError as error:
+        if not is_interrupt(error):
+            raise
+        sys.exit(130)
+    except SystemExit as end:
+        if end.code == InputError.exit_status and "--json" in sys.argv and not _raised_by_a_command(end):
+            print(json.dumps({"error": "The command line was not understood; see standard error."}))
+        raise
+
+
+def _raised_by_a_command(end: SystemExit) -> bool:
+    return isinstance(end.__context__, typer.Exit)
 
 
 def _fail(error: GitmError) -> None:

@@ -26,9 +26,11 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """Obtain something, in the embedded world or on a server."""
+    from gitm import paths
     from gitm.cli import output
 
-    output.tell("Getting ready. The first run also downloads a 90 MB model and compiles, which takes about a minute.")
+    if not paths.home("cache").exists():
+        output.tell("The first run downloads a 90 MB model and compiles, which takes about a minute.")
     settings = options.settings(
         preset=preset,
         time_limit=time_limit,
@@ -42,7 +44,6 @@ def solve(
         auth=auth,
     )
 
-    from gitm import paths
     from gitm.agent.requests import read_goal, read_inventory
     from gitm.evaluation.episode import Episode, Kit, make_planner
     from gitm.evaluation.trace import TraceWriter

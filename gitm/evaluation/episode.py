@@ -17,7 +17,7 @@ from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface.interface import Interface
 from gitm.llm.chat import Chat
 from gitm.memory.store import Memory
-from gitm.records.errors import GitmError
+from gitm.records.errors import GitmError, is_interrupt
 from gitm.records.events import Event, InventoryChanged, Listener
 from gitm.records.plans import Goal, Record
 from gitm.records.results import Result
@@ -88,8 +88,10 @@ class Episode:
             )
         except GitmError as error:
             self.failure, stop = error, Stop("error", str(error))
-        except KeyboardInterrupt as interrupt:
-            self.failure, stop = interrupt, Stop("interrupted", "Interrupted.")
+        except (KeyboardInterrupt, SystemError) as error:
+            if not is_interrupt(error):
+                raise
+            self.failure, stop = KeyboardInterrupt(), Stop("interrupted", "Interrupted.")
         end = body.status()
         success = self.task.is_met(facts, end.inventory)
         return Result(

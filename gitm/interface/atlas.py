@@ -1,6 +1,8 @@
 """The agent's map: the blocks that it has seen, and what it has felt for walking."""
 
 import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import NDArray
@@ -93,16 +95,22 @@ class Atlas(Volume):
 
     def census(self, near: Position, radii: NDArray[np.int64]) -> dict[str, tuple[int, int]]:
         """For each block seen within its radius and not shunned, the distance to the nearest and the count."""
-        hidden = {at: self[at] for at in self.shunned if self.holds((at[0] >> 4, at[2] >> 4))}
-        for at in hidden:
-            self[at] = UNKNOWN
-        census = _census(self.cells, *near, radii)
-        for at, block in hidden.items():
-            self[at] = block
+        with self.pretending(self.shunned, UNKNOWN):
+            census = _census(self.cells, *near, radii)
         return {
             self.palette.blocks[block].name: (round(census[block, 1] ** 0.5), int(census[block, 0]))
             for block in census[:, 0].nonzero()[0]
         }
+
+    @contextmanager
+    def pretending(self, places: Iterable[Position], block: int) -> Iterator[None]:
+        """Has the kernels see that block in those places."""
+        hidden = {at: self[at] for at in places if self.holds((at[0] >> 4, at[2] >> 4))}
+        for at in hidden:
+            self[at] = block
+        yield
+        for at, real in hidden.items():
+            self[at] = real
 
     def _swap(self, leaving: Chunk | None, entering: Chunk) -> None:
         column = self.column(entering)

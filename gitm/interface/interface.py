@@ -7,6 +7,7 @@ from gitm.game.facts import GameFacts
 from gitm.game.palette import Palette
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface import table
+from gitm.interface.actions.spec import Spec
 from gitm.interface.player import ActionError, Player
 from gitm.interface.reflexes import Reflexes
 from gitm.interface.stations import standing_near
@@ -14,8 +15,6 @@ from gitm.records.events import ActionStarted, FedBack, Listener
 from gitm.records.plans import Action, Feedback, Sighting, State
 from gitm.world.body import Body, Status
 from gitm.world.scheduler import Routine
-
-LONGEST_ACTION = 900  # game seconds; a furnace takes 640 for a full stack
 
 
 class Interface:
@@ -56,7 +55,7 @@ class Interface:
         before = self.status
         player.emit(ActionStarted(before.tick, action))
         try:
-            ok, message = True, (yield from self._watch(table.check(action, player.facts).run(player)))
+            ok, message = True, (yield from self._watch(table.check(action, player.facts)))
         except ActionError as error:
             ok, message = False, str(error)
         change = Counter(self.status.inventory)
@@ -68,9 +67,9 @@ class Interface:
         player.emit(FedBack(self.status.tick, feedback))
         return feedback
 
-    def _watch(self, routine: Routine[str]) -> Routine[str]:
+    def _watch(self, spec: Spec) -> Routine[str]:
         """Pass an action's primitives on, and end it on death or when it takes too long."""
-        start = self.status
+        start, routine = self.status, spec.run(self.player)
         try:
             request = next(routine)
             while True:
@@ -79,8 +78,8 @@ class Interface:
                 if now.deaths > start.deaths:
                     self.player.stations.clear()
                     raise ActionError("died, and lost everything that was held")
-                if now.tick > start.tick + LONGEST_ACTION * TICKS_PER_SECOND:
-                    raise ActionError(f"it was not over after {LONGEST_ACTION} seconds")
+                if now.tick > start.tick + spec.longest * TICKS_PER_SECOND:
+                    raise ActionError(f"it was not over after {spec.longest} seconds")
                 request = routine.send(outcome)
         except StopIteration as stop:
             return str(stop.value)

@@ -71,6 +71,14 @@ def arrived(cells: Cells, flags: Flags, trodden: NDArray[np.bool_], aim: Aim, x:
 
 
 @kernel
+def _is_dry_and_seen(cells: Cells, flags: Flags, x: int, y: int, z: int) -> bool:
+    """Caves are followed by sight, since feeling is for walking and not for finding them. Their water has currents."""
+    return (
+        max(cell(cells, x, y, z), cell(cells, x, y + 1, z)) >= FIRST_BLOCK and not flags[cell(cells, x, y, z)] & LIQUID
+    )
+
+
+@kernel
 def _neighbours(cells: Cells, flags: Flags, x: int, y: int, z: int, out: NDArray[np.int64]) -> int:
     count = 0
     for nx in range(x - 1, x + 2):
@@ -127,12 +135,8 @@ def search(
                 other = slots[slot]
             if (other and nodes[other, _CLOSED]) or max(abs(nx - start[0]), abs(nz - start[2])) > RANGE - 2:
                 continue
-            if (
-                aim.test == UNTRODDEN
-                and cell(cells, nx, ny, nz) < FIRST_BLOCK
-                and cell(cells, nx, ny + 1, nz) < FIRST_BLOCK
-            ):
-                continue  # caves are followed by sight; feeling is for walking, not for finding them
+            if aim.test == UNTRODDEN and not _is_dry_and_seen(cells, flags, nx, ny, nz):
+                continue
             cost = spent[node] + step_cost(cells, flags, costs, x, y, z, nx, ny, nz)
             if cost > limit or (other and cost >= spent[other]):
                 continue

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
 from gitm.game import digging, timing
-from gitm.game.facts import Block, GameFacts
+from gitm.game.facts import Block, GameFacts, Item
 from gitm.game.palette import FELT_SOLID, UNKNOWN, Palette
 from gitm.interface.steps import Costs
 
@@ -16,7 +17,6 @@ LAST_USES = 2  # with no other pickaxe, even the reserve is spent on making way,
 class Toolbelt:
     def __init__(self, facts: GameFacts, palette: Palette, dig_speed: float) -> None:
         self._facts, self._palette, self._dig_speed = facts, palette, dig_speed
-        self._ticks: dict[str | None, Costs] = {}
         self._costs: dict[tuple[tuple[str, ...], bool], Costs] = {}
 
     def for_making_way(self, block: Block, uses: Mapping[str, int]) -> str | None:
@@ -51,13 +51,12 @@ class Toolbelt:
         return min(tools, key=lambda tool: self._ticks_with(tool).item(number))
 
     def _ticks_with(self, tool: str | None) -> Costs:
-        if tool not in self._ticks:
-            item = self._facts.items[tool] if tool else None
-            ticks = np.array(
-                [
-                    math.inf if block.hardness is None else digging.dig_ticks(block, item, self._dig_speed)
-                    for block in self._palette.blocks
-                ]
-            )
-            self._ticks[tool] = ticks + np.where(ticks > 1, timing.DIG_PAUSE, 1)
-        return self._ticks[tool]
+        return _dig_ticks(self._palette, self._facts.items[tool] if tool else None, self._dig_speed)
+
+
+@lru_cache(maxsize=256)
+def _dig_ticks(palette: Palette, tool: Item | None, dig_speed: float) -> Costs:
+    ticks = np.array(
+        [math.inf if b.hardness is None else digging.dig_ticks(b, tool, dig_speed) for b in palette.blocks]
+    )
+    return ticks + np.where(ticks > 1, timing.DIG_PAUSE, 1)

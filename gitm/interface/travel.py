@@ -10,11 +10,12 @@ from gitm.interface.player import Player
 from gitm.interface.routes import Aim
 from gitm.world.primitives import Dig, Move, Pillar, Place, Wait
 from gitm.world.reach import in_reach
-from gitm.world.scheduler import Routine
+from gitm.world.scheduler import INTERRUPTED, Routine
 
 SETTLE = 10  # ticks for sand or gravel to come down
 TALLEST_COLUMN = 12
 MOST_SETBACKS = 6
+BARRED_FOR = 1200
 SURPRISE = 12  # ticks by which a step may cost more or less than planned before the route is made again
 
 
@@ -89,9 +90,11 @@ def _route(player: Player, aim: Aim, limit: float) -> list[tuple[Position, float
     atlas, start, costs = player.atlas, player.position, dig_costs(player)
     haste = 1.3 * timing.WALK + (0 if player.sight.outdoors else min(costs[FELT_SOLID], 30) / 2)
     scaffolds = sum(player.scaffolds().values())
-    path, found = routes.search(
-        atlas.cells, player.palette.flags, costs, atlas.trodden, start, aim, scaffolds, float(haste), float(limit)
-    )
+    player.barred = {at: until for at, until in player.barred.items() if until > player.status.tick and at != start}
+    with atlas.pretending(player.barred, player.palette.ids["fire"]):  # neither entered nor stood on
+        path, found = routes.search(
+            atlas.cells, player.palette.flags, costs, atlas.trodden, start, aim, scaffolds, float(haste), float(limit)
+        )
     places: list[Position] = [(x, y, z) for x, y, z in path.tolist()]
     if not found and (
         not places or routes.gap(aim.low, aim.high, *places[-1]) > routes.gap(aim.low, aim.high, *start) - 4
@@ -130,5 +133,7 @@ def _step(player: Player, to: Position) -> Routine[bool]:
         if not (yield from player.do(Pillar(item) if pillar else Place(item, shifted(to, 0, -1, 0)))):
             return False
     if player.position == start:
-        yield from player.do(Move((nx, max(ny, y - 1 if upright else y), nz)))
+        outcome = yield from player.do(Move((nx, max(ny, y - 1 if upright else y), nz)))
+        if not outcome and outcome != INTERRUPTED:
+            player.barred[to] = player.status.tick + BARRED_FOR
     return player.position == to

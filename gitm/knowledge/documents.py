@@ -64,6 +64,9 @@ def _ways_to_get(facts: GameFacts, item: Item) -> Iterator[str]:
     for (where, tools), blocks in list(places.items())[:3]:
         tool = f"with {tools[0]}{' or better' if len(tools) > 1 else ''}" if tools else "by hand"
         yield f"Mine {' or '.join(blocks)} {tool}; it is found {where}."
+    if item.name in facts.source_of and not places and (block := facts.blocks[item.name]).drops:
+        where = facts.source_of[item.name].where
+        yield f"The block is found {where}. Mined without Silk Touch, it drops {block.drops[0].item} and not itself."
     if mobs := [mob.name for mob in facts.mobs if any(drop.item == item.name for drop in mob.drops)]:
         yield f"Dropped by the {' and the '.join(mobs)}."
     recipes = facts.recipes_for.get(item.name, ())

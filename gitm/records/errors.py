@@ -15,3 +15,10 @@ class InfrastructureError(GitmError):
     """A server, a model or a download failed."""
 
     exit_status = 3
+
+
+def is_interrupt(error: BaseException | None) -> bool:
+    """Whether Ctrl-C is behind the error. Numba wraps one that lands in a compiled function in a SystemError."""
+    while isinstance(error, SystemError):
+        error = error.__cause__
+    return isinstance(error, KeyboardInterrupt)

@@ -1,5 +1,6 @@
 from gitm.memory.store import Store
 from gitm.records.events import FedBack, Planned
+from gitm.world.embedded.inventory import Slot
 
 
 def failures(scene):
@@ -71,3 +72,29 @@ def test_a_craft_that_yields_nothing_fails_and_is_not_remembered(scene, tmp_path
     scene.body._rules._craft = lambda craft: iter([5])
     result = scene.solve("oak planks", memory=(store := Store(tmp_path / "memory.db")))
     assert (result.status, store.plans()) == ("gave_up", [])
+
+
+def test_a_long_smelt_is_seen_through(scene):
+    scene.spawn(sand=100, coal=13, furnace=1)
+    assert scene.solve("100 glass", seconds=1100).inventory == {"glass": 100}
+
+
+def test_the_last_slot_is_filled_when_the_ingredients_free_it(scene):
+    scene.fill("crafting_table", (1, 64, 0)).spawn(stone_sword=34, stick=1, cobblestone=2)
+    assert scene.solve("35 stone swords").success
+
+
+def test_what_is_crafted_is_not_lost_when_litter_takes_its_slot(scene):
+    scene.spawn(iron_sword=35, oak_log=2)
+    scene.world.litter.drop(Slot.new(scene.kit.facts, "cobblestone", 5), (0, 64, 0))
+    result = scene.solve("oak planks")
+    assert (result.inventory["oak_planks"], result.inventory["oak_log"], failures(scene)) == (4, 1, [])
+
+
+def test_ctrl_c_inside_a_compiled_function_is_an_interrupt(scene):
+    def listener(event):
+        if event.kind == "action":
+            raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
+
+    scene.spawn()
+    assert scene.solve("log", listener=listener).status == "interrupted"

@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 
 import networkx as nx
@@ -108,6 +109,8 @@ def test_needs_that_compete_for_stock_are_sorted_out(decompose):
 def test_what_cannot_be_had_names_the_missing_link(decompose):
     assert "needs blaze_rod" in decompose("brewing stand").reason
     assert decompose("elytra").reason.startswith("elytra comes from no recipe")
+    assert decompose("bread").reason.startswith("bread needs wheat, which comes from no")
+    assert "drops raw_iron" in decompose("iron ore").reason
     assert "Too little is held" in decompose("chest", gather=False, oak_planks=7).reason
 
 
@@ -115,7 +118,9 @@ def test_every_item_gets_a_sound_plan_or_a_reason(decompose, facts):
     feasible = 0
     for name in facts.items:
         tree = decompose(name)
-        assert replay(facts, tree, {})[name] >= 1 if tree.feasible else "comes from no recipe" in tree.reason, name
+        assert (
+            replay(facts, tree, {})[name] >= 1 if tree.feasible else re.search("comes from no|not itself", tree.reason)
+        ), name
         feasible += tree.feasible
     assert feasible > 650
 

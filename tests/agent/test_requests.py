@@ -20,6 +20,12 @@ from gitm.records.errors import InputError
         ("torch x4 + 2x torch", {"torch": 6}),
         ("a stack of wood", {"log": 64}),
         ("1,000 cobblestone", {"cobblestone": 1000}),
+        ("smelt twenty raw iron, then build a furnace", {"iron_ingot": 20, "furnace": 1}),
+        ("smelt 2 stone", {"stone": 2}),
+        (
+            "a full set of gold armour",
+            {f"golden_{piece}": 1 for piece in ("helmet", "chestplate", "leggings", "boots")},
+        ),
         ("2 blocks of iron", {"iron_block": 2}),
         ("gold pickaxe & oak plank", {"golden_pickaxe": 1, "oak_planks": 1}),
         ("3 bricks and 1 brick", {"bricks": 3, "brick": 1}),
@@ -38,6 +44,7 @@ def test_every_item_can_be_asked_for_by_its_id(facts):
     [
         ("obtain dimond", "Did you mean diamond"),
         ("", "names no item"),
+        ("2.5 sticks", "whole number"),
         ("0 sticks", "from 1 to 2304"),
         ("-2 sticks", "from 1 to 2304"),
         ("40 iron pickaxes", "36 slots"),

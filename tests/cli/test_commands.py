@@ -131,6 +131,11 @@ def test_bad_input_is_exit_status_2_with_the_fix(args, told):
     assert "\x1b" not in errors
 
 
+@pytest.mark.parametrize("args", [["--preset", "fast"], ["--inventory", "dimond=1"]])
+def test_with_json_bad_input_is_one_json_value_too(args):
+    assert "error" in answer("solve", "stick", *args, status=2)
+
+
 def test_help_loads_no_heavy_library():
     loaded = gitm("--help", PYTHONPROFILEIMPORTTIME="1").stderr
     assert [name for name in ("numpy", "numba", "pydantic", "langchain", "faiss") if name in loaded] == []

@@ -1,6 +1,7 @@
 import pytest
 
 from gitm.records.events import Reacted, Stepped
+from gitm.world.legality import require
 
 
 def primitives(scene):
@@ -77,6 +78,18 @@ def test_it_bridges_a_chasm(scene):
     assert scene.act("approach", object="log").ok
     assert primitives(scene).count("place") == 4
     assert scene.body.status().health == 20
+
+
+def test_it_goes_round_a_cell_that_it_cannot_enter(scene):
+    scene.fill("oak_log", (12, 64, 0), (12, 66, 0)).spawn()
+    move = scene.body._rules._move
+
+    def against_a_current(to):
+        require(to[0] != 3 or abs(to[2]) > 1, "it is blocked")
+        yield from move(to)
+
+    scene.body._rules._move = against_a_current
+    assert scene.act("approach", object="log").ok
 
 
 def test_it_swims_a_river(scene):

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 
 from gitm.game import crafting, timing
 from gitm.game.facts import Recipe
@@ -29,10 +30,13 @@ class Craft(Spec):
         while made < self.count:
             recipe, _ = _choose(player, recipes, self.materials, self.count - made, made)
             at = (yield from use_station(player, recipe.station)) if recipe.station else None
-            yield from make_room(player, recipe.result)
+            with suppress(ActionError):  # the ingredients may free a slot
+                yield from make_room(player, recipe.result)
             _, using = _choose(player, [recipe], self.materials, self.count - made, made)
             before = player.count([recipe.result])
             outcome = yield from player.do(primitives.Craft(recipe, using, at))
+            if outcome and not player.status.free_slots:
+                yield from pick_up(player, [recipe.result])
             if (gained := player.count([recipe.result]) - before) <= 0:
                 raise ActionError(f"made {made} of {self.count}: {outcome.reason or 'the grid gave nothing'}")
             made += gained
@@ -47,6 +51,10 @@ class Smelt(Spec):
     count: Count = 1
     materials: list[Name] = []
     fuel: list[Name] = []
+
+    @property
+    def longest(self) -> int:
+        return super().longest + 2 * self.count * timing.SMELT // timing.TICKS_PER_SECOND
 
     def run(self, player: Player) -> Routine[str]:
         recipes, made = _recipes(player, self.object, smelted=True), 0

@@ -22,6 +22,11 @@ class Spec(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore")
     name: ClassVar[str]
 
+    @property
+    def longest(self) -> int:
+        """The game seconds after which it is broken off."""
+        return 900
+
     def run(self, player: Player) -> Routine[str]:
         """Carry the action out and say what came of it, or raise ActionError."""
         raise NotImplementedError

@@ -69,7 +69,7 @@ class Legs {
       return this.distance(this.goal) < ARRIVED && level && this.atRest
     }
     try {
-      if (!await job.until(there, 80)) throw new Error('it is blocked')
+      if (!await job.until(there, sinking ? 80 : 60)) throw new Error('it is blocked')
     } finally {
       this.moving = false
       this.goal = this.cell

@@ -9,6 +9,8 @@ function cuberite (bot) {
   // It never confirms a click in a window.
   bot.inventory.requiresConfirmation = false
   bot.on('windowOpen', (window) => { window.requiresConfirmation = false })
+  // It sends no health after a respawn, so mineflayer would take the bot for dead.
+  bot._client.on('respawn', () => bot._client.emit('update_health', { health: 20, food: 20, foodSaturation: 5 }))
 }
 
 // Cuberite also lets clients of up to 1.14.4 in, but the game that it plays is 1.12.2.

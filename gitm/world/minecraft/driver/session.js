@@ -23,7 +23,7 @@ class Session {
     bot.on('kicked', (reason) => this.end(`kicked: ${this.plain(reason)}`))
     bot.on('end', (reason) => this.end(`the connection ended (${this.lastError ?? reason})`))
     bot.on('death', () => this.job?.stop('died'))
-    bot.once('inject_allowed', () => setImmediate(() => this.equip(options)))
+    bot.once('inject_allowed', () => this.equip(options)) // at once: chunks can come in the same turn
     bot.once('spawn', () => this.arrive().catch((error) => this.end(error.message)))
   }
 
