@@ -59,4 +59,5 @@ def _dig_ticks(palette: Palette, tool: Item | None, dig_speed: float) -> Costs:
     ticks = np.array(
         [math.inf if b.hardness is None else digging.dig_ticks(b, tool, dig_speed) for b in palette.blocks]
     )
-    return ticks + np.where(ticks > 1, timing.DIG_PAUSE, 1)
+    costs: Costs = ticks + np.where(ticks > 1, timing.DIG_PAUSE, 1)
+    return costs

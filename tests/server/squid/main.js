@@ -41,6 +41,12 @@ serv.on('newPlayer', (player) => {
   for (const packet of ['chat_message', 'chat_command', 'chat_command_signed']) {
     player._client.on(packet, ({ message, command }) => scene.said.push([message ?? `/${command}`, Date.now()]))
   }
+  // flying-squid's own respawning is that of an older version.
+  player._client.on('client_command', () => {
+    player._client.write('respawn', { worldState: serv.registry.loginPacket.worldState, copyMetadata: 0 })
+    player.sendSelfPosition()
+    player.updateHealth(20)
+  })
   player.findSpawnPoint = async () => { player.spawnPoint = new Vec3(...scene.spawn).offset(0.5, 0, 0.5) }
   const updateHealth = player.updateHealth
   player.updateHealth = (health) => { // the last step of joining

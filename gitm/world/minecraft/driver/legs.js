@@ -62,6 +62,7 @@ class Legs {
   async move (job, to) {
     this.goal = new Vec3(...to)
     this.moving = true
+    this.steer() // now, or the brake for the last cell would hold for one more tick
     const sinking = this.goal.y < this.cell.y
     const there = () => {
       const high = this.cell.y - this.goal.y
