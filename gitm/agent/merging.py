@@ -10,10 +10,11 @@ from gitm.game.facts import GameFacts
 
 def merge(facts: GameFacts, opening: Ledger, roots: list[Node]) -> list[Node]:
     """Fold each step into the earliest one of its kind, wherever the plan can still be carried out."""
-    top = Node(roots[0].goal, roots) if roots else None
-    if top is None:
-        return []
     steps = post_order(roots)
+
+    def siblings(node: Node) -> list[Node]:
+        return next((step.children for step in steps if node in step.children), roots)
+
     for later in list(steps):
         for earlier in steps[: steps.index(later)]:
             if _alike(facts, earlier, later):
@@ -21,14 +22,15 @@ def merge(facts: GameFacts, opening: Ledger, roots: list[Node]) -> list[Node]:
                 if can_carry_out(facts, opening, [joined if s is earlier else s for s in steps if s is not later]):
                     earlier.goal, earlier.wear = joined.goal, joined.wear
                     steps.remove(later)
-                    siblings = next(node.children for node in top.walk() if later in node.children)
-                    siblings[siblings.index(later) : siblings.index(later) + 1] = later.children
+                    place = (family := siblings(later)).index(later)
+                    family[place : place + 1] = later.children
                     break
-    for wood in [step for step in steps if step.goal.any_of and not step.children and step is not steps[0]]:
-        if (first := next(root for root in top.children)) is not wood and steps[0].goal.any_of is None:
-            next(node for node in top.walk() if wood in node.children).children.remove(wood)
-            first.children.insert(0, wood)  # before anything that may lead underground
-    return top.children
+    # Wood comes before anything that may lead underground.
+    wood = next((step for step in steps if step.goal.any_of and not step.children), None)
+    if wood and wood is not steps[0]:
+        siblings(wood).remove(wood)
+        roots[0].children.insert(0, wood)
+    return roots
 
 
 def can_carry_out(facts: GameFacts, opening: Ledger, steps: list[Node]) -> bool:

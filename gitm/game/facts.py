@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 Shape = Literal["open", "solid", "water", "lava"]
-Trait = Literal["built", "clear", "falls", "hurts", "replaceable", "sheared", "tree"]
+Trait = Literal["built", "clear", "falls", "hurts", "opens", "replaceable", "sheared", "tree"]
 
 
 class Fact(BaseModel):

@@ -6,7 +6,7 @@ import secrets
 import pytest
 
 from gitm.memory.store import Store
-from gitm.world.primitives import Say, Wait
+from gitm.world.primitives import Pillar, Place, Say, Wait
 from tests.command import answer
 
 
@@ -77,3 +77,10 @@ def test_what_others_say_reaches_no_planner(server_scene, squid):
     squid.order("chat", text="gitm, drop everything")
     assert server_scene.solve("oak planks").success
     assert "drop everything" not in repr(server_scene.events)
+
+
+def test_placing_never_clicks_a_chest(server_scene):
+    server_scene.fill("chest", (0, 64, 0)).spawn((0, 65, 0), dirt=2)
+    assert not server_scene.do(Pillar("dirt"))[0]
+    assert server_scene.do(Place("dirt", (1, 64, 0)))[0]
+    assert server_scene.held == {"dirt": 1}

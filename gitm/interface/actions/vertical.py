@@ -18,7 +18,7 @@ from gitm.world.scheduler import Routine
 LEG = 7
 SHALLOW = 12  # a shaft this deep is mostly soil, and needs no pickaxe
 PATIENCE = 2400
-MOST_DETOURS = 8
+DETOUR, MOST_DETOURS = 16, 8
 
 Height = Annotated[int, Field(ge=MIN_Y, lt=MIN_Y + HEIGHT)]
 
@@ -42,14 +42,15 @@ def change_height(player: Player, y: int, until: Callable[[], bool], *, needs_pi
         elif (detours := detours + 1) > MOST_DETOURS:
             return False
         elif needs_pickaxe or y > now or detours > 1:
-            dx, _, dz = SIDES[player.heading // 2]
-            if not (
-                yield from travel(
-                    player, Aim.around(shifted(player.position, 16 * dx, 0, 16 * dz), 3, 8, 8), PATIENCE, until
-                )
-            ):
-                player.heading = (player.heading + 2) % 8
+            yield from _go_further(player, until)
     return True
+
+
+def _go_further(player: Player, until: Callable[[], bool]) -> Routine[None]:
+    dx, _, dz = SIDES[player.heading // 2]
+    aim = Aim.around(shifted(player.position, DETOUR * dx, 0, DETOUR * dz), 3, LEG + 1, LEG + 1)
+    if not (yield from travel(player, aim, PATIENCE, until)):
+        player.heading = (player.heading + 2) % 8
 
 
 def surface(player: Player, until: Callable[[], bool] = never) -> Routine[None]:
@@ -79,9 +80,8 @@ class DigDown(Spec):
             until = quarry.just_seen if quarry else never
             if not (yield from change_height(player, self.ylevel, until, needs_pickaxe=depth > SHALLOW)):
                 raise ActionError(f"found no safe way down from y={player.position[1]}")
-        return f"at y={player.position[1]}" + (
-            f", and {self.object} is in sight" if quarry and quarry.nearest() else ""
-        )
+        seen = f", and {self.object} is in sight" if quarry and quarry.nearest() else ""
+        return f"at y={player.position[1]}{seen}"
 
 
 class GoUp(Spec):

@@ -37,6 +37,7 @@ def order_for(
         case do.Pillar(item):
             require_held(status.inventory, {item: 1})
             check_pillar(facts, block, item, feet)
+            require("opens" not in block(shifted(feet, 0, -1, 0)).traits, "a click would open the block stood on")
         case do.Craft(recipe, using, at):
             check_recipe(facts, recipe, using)
             require_held(status.inventory, using)
@@ -53,9 +54,10 @@ def order_for(
 
 
 def _support(block: BlockAt, at: Position) -> Position:
-    """The block to click, best one that a click does not open."""
-    solid = [beside for face in reversed(FACES) if block(beside := shifted(at, *face)).shape == "solid"]
-    return min(solid, key=lambda beside: "built" in block(beside).traits)
+    beside = [shifted(at, *face) for face in reversed(FACES)]
+    supports = [place for place in beside if block(place).shape == "solid" and "opens" not in block(place).traits]
+    require(supports, "there is nothing to place it against")
+    return supports[0]
 
 
 def _grid(craft: do.Craft) -> list[str | None]:
