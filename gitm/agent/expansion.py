@@ -16,6 +16,7 @@ from gitm.records.plans import Goal, State
 
 Need = tuple[tuple[str, ...], int]  # so many of any of these items
 SPARE_LOGS = 3  # for the handles of pickaxes that wear out underground
+DIGS_PER_LOG = 1000
 MOST_TRIES = 20_000
 
 
@@ -232,9 +233,16 @@ class Expansion:
                 return None
             supply = Supply(made.ledger, supply.nodes + made.nodes, Counter())
         if not self._state.underground and not ledger.has_spare_wood and block.name not in self._state.nearby:
-            logs = SPARE_LOGS + 2 * source.search * (digs // source.vein) // 1000
+            logs = self._spare_logs(2 * source.search * (digs // source.vein))
             if wood := self._supply(supply.ledger, facts.groups["log"], logs, scope):
                 supply = Supply(replace(wood.ledger, has_spare_wood=True), supply.nodes + wood.nodes, Counter())
         supply.ledger.wear(facts, facts.groups["pickaxe"], descent)
         supply.ledger.y -= descent
         return supply
+
+    def _spare_logs(self, tunnelling: int) -> int:
+        """With wood in hand and no tree in sight, more of it is not worth a search."""
+        logs, state = self._facts.groups["log"], self._state
+        if any(log in state.inventory for log in logs) and not any(log in state.nearby for log in logs):
+            return 1
+        return SPARE_LOGS + tunnelling // DIGS_PER_LOG

@@ -81,6 +81,11 @@ def test_tool_wear_is_counted(decompose, facts):
     assert any("pickaxe" in name for name in made(decompose("20 cobblestone", state=worn)))
 
 
+def test_spare_wood_is_taken_underground_but_not_searched_for(decompose):
+    assert made(decompose("raw iron"))["oak_log"] > made(decompose("stone pickaxe"))["oak_log"]
+    assert "oak_log" not in made(decompose("raw iron", oak_log=4))
+
+
 def test_recipe_cycles_are_used_when_they_help_and_never_followed_round(decompose):
     assert made(decompose("3 iron ingots", iron_block=1)) == {"iron_ingot": 9}
     assert made(decompose("iron block", iron_ingot=5))["raw_iron"] == 4

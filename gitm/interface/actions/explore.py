@@ -16,6 +16,7 @@ from gitm.world.scheduler import Routine
 
 DURATION = 3600  # ticks, after which the planner gets to think again
 STRIDE = 20
+SEA_LEVELS = (SEA_LEVEL, SEA_LEVEL - 1)  # some servers' seas lie a block lower
 TUNNEL = 4  # blocks between one pair of peepholes and the next
 PEEPHOLE = 4
 CAVE_DETOUR = 320  # ticks that it is worth to get to a part of a cave not yet visited
@@ -61,7 +62,7 @@ def _roam(player: Player, quarry: Quarry) -> Routine[bool]:
 
     def drawback(heading: int) -> float:
         line = [_ahead(player, heading, distance) for distance in range(8, 41, 4)]
-        water = sum(atlas.has((x, SEA_LEVEL, z), WATER) for x, _, z in line)
+        water = sum(any(atlas.has((x, y, z), WATER) for y in SEA_LEVELS) for x, _, z in line)
         turn = min((heading - player.heading) % 8, (player.heading - heading) % 8)
         return 1.5 * turn + water + 2 * sum(map(atlas.was_near, line[1:])) + 20 * _walled(player, heading, STRIDE + 4)
 
