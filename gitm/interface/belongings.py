@@ -5,10 +5,10 @@ from collections.abc import Collection
 
 from gitm.game import timing
 from gitm.game.palette import FACES, LIQUID, REPLACEABLE, SIDES, SOLID, WATER, Position, shifted
-from gitm.interface import routes
 from gitm.interface.player import ActionError, Player
 from gitm.interface.routes import Aim
 from gitm.interface.travel import can_touch, clear, clearing_cost, is_at, travel
+from gitm.interface.wander import go_ashore
 from gitm.world.body import LooseItem
 from gitm.world.primitives import Place, Toss, Wait
 from gitm.world.scheduler import Routine
@@ -69,7 +69,7 @@ def set_down(player: Player, item: str) -> Routine[Position]:
     """Place a held block within reach, digging a niche for it if need be."""
     atlas = player.atlas
     if atlas.has(player.position, WATER):
-        yield from travel(player, Aim.heights(test=routes.DRY), 3 * FETCH_PATIENCE)
+        yield from go_ashore(player)
     spots = [at for spot in _SPOTS if can_touch(player, at := shifted(player.position, *spot))]
     spots = [at for at in spots if any(atlas.has(shifted(at, *face), SOLID) for face in FACES)]
     free = [at for at in spots if atlas.has(at, REPLACEABLE) and not atlas.has(at, LIQUID)]

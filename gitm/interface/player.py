@@ -35,6 +35,7 @@ class Player:
         self.stations: list[Position] = []  # placed by the agent for its own use, and to be taken along
         self.news: Rows = np.empty((0, 4), dtype=np.int32)  # the blocks that the last look added or corrected
         self.barred: dict[Position, int] = {}  # cells that a move failed to enter, as against a current, and until when
+        self.dead_ends: list[int] = []  # the headings that have failed since one last worked
         self.heading = 0  # of exploration, in eighths of a turn
         self.ranges = np.zeros(len(palette.blocks), dtype=np.int64)  # how far each natural block is worth going for
         for name, source in facts.source_of.items():

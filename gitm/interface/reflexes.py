@@ -1,10 +1,11 @@
 """What the body does before any plan, when it is being hurt or is short of air."""
 
 from gitm.game import timing
-from gitm.game.palette import HURTS, LAVA, SIDES, SOLID, WATER, shifted
+from gitm.game.palette import HURTS, LAVA, LIQUID, SIDES, SOLID, WATER, shifted
 from gitm.interface import routes
 from gitm.interface.player import Player
 from gitm.interface.routes import Aim
+from gitm.interface.sight import FEEL
 from gitm.interface.travel import TALLEST_COLUMN, dig, travel
 from gitm.records.events import Reacted
 from gitm.world.primitives import Move, Wait
@@ -69,7 +70,16 @@ class Reflexes:
 
     def _surface(self) -> Routine[None]:
         player = self._player
+        while player.atlas.has(shifted(player.position, 0, 1, 0), WATER) and self._is_open_above():
+            if not (yield from player.do(Move(shifted(player.position, 0, 1, 0)))):
+                break
         yield from travel(player, Aim.heights(test=routes.BREATHING), 4000)
         while player.status.air < timing.FULL_AIR and not player.atlas.has(shifted(player.position, 0, 1, 0), WATER):
             yield from player.do(Wait(10))
         self._gasped = player.status.tick
+
+    def _is_open_above(self) -> bool:
+        """Whether no roof is felt over the water."""
+        column = (shifted(self._player.position, 0, up, 0) for up in range(1, FEEL))
+        first = next((at for at in column if not self._player.atlas.has(at, LIQUID)), None)
+        return first is None or not self._player.atlas.has(first, SOLID)

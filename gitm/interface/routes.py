@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gitm.game.palette import FIRST_BLOCK, LIQUID, MIN_Y, SOLID, WATER, Cells, Flags, Position, shifted
+from gitm.game.palette import FIRST_BLOCK, LIQUID, MIN_Y, SOLID, UNKNOWN, WATER, Cells, Flags, Position, shifted
 from gitm.interface.atlas import PLOT_WRAP
 from gitm.interface.steps import Costs, builds, landing, step_cost
 from gitm.world.kernel import kernel
 from gitm.world.reach import in_reach
 from gitm.world.volume import RANGE, cell
 
-ANYWHERE, TOUCHING, UNTRODDEN, BREATHING, DRY = range(5)
+ANYWHERE, TOUCHING, UNTRODDEN, BREATHING, DRY, ASHORE = range(6)
 FAR = 1 << 26
 BREATH = 10  # steps with the head under water
 MOST_NODES = 16_000
@@ -65,9 +65,15 @@ def arrived(cells: Cells, flags: Flags, trodden: NDArray[np.bool_], aim: Aim, x:
         seen_open = cell(cells, x, y + 1, z) >= FIRST_BLOCK and not flags[cell(cells, x, y, z)] & (SOLID | LIQUID)
         roomy = not (flags[cell(cells, x, y + 1, z)] & SOLID or builds(cells, flags, x, y, z))
         return seen_open and roomy and not trodden[x >> 2 & PLOT_WRAP, z >> 2 & PLOT_WRAP, (y - MIN_Y) >> 2]
-    if aim.test == DRY:
-        return not submerged and not flags[cell(cells, x, y, z)] & LIQUID
-    return aim.test == ANYWHERE or not submerged
+    if aim.test == ANYWHERE:
+        return True
+    if aim.test == ASHORE:
+        return not (flags[cell(cells, x, y, z)] | flags[cell(cells, x, y + 1, z)]) & (SOLID | LIQUID) and not builds(
+            cells, flags, x, y, z
+        )
+    # What is not known may be more water.
+    wet = submerged or (aim.test == DRY and flags[cell(cells, x, y, z)] & LIQUID)
+    return not wet and cell(cells, x, y + 1, z) != UNKNOWN
 
 
 @kernel

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from gitm.records.events import Reacted, Stepped
@@ -22,6 +24,26 @@ def test_it_surfaces_for_air_in_the_middle_of_a_plan(scene):
     scene.act("smelt", object="iron_ingot", count=3)
     assert "surface for air" in [event.reflex for event in scene.events if isinstance(event, Reacted)]
     assert (scene.body.status().health, scene.body.status().deaths) == (20, 0)
+
+
+def test_short_of_air_in_deep_open_water_it_swims_straight_up(scene):
+    scene.fill("water", (-25, 46, -25), (25, 63, 25)).spawn((0, 47, 0))
+    scene.body.vitals.air = 150
+    scene.act("say", text="hello")
+    assert (scene.body.position, scene.body.status().deaths) == ((0, 63, 0), 0)
+
+
+def test_afloat_it_goes_ashore_to_set_up_its_table(scene):
+    scene.fill("water", (-30, 54, -30), (30, 63, 30)).spawn((0, 63, 0), crafting_table=1, oak_planks=8)
+    assert scene.act("craft", object="chest").ok
+
+
+def test_exploring_tries_other_ways_than_the_one_that_is_barred(scene):
+    scene.fill("lava", (-20, 63, -40), (60, 63, 40)).fill("stone", (-20, 63, 0), (0, 63, 0))
+    scene.spawn()
+    feedback = scene.act("explore", object="log")
+    assert (feedback.message, feedback.state.health) == ("saw no log in 180 seconds", 20)
+    assert math.dist(feedback.state.position, (0, 64, 0)) > 100
 
 
 def test_it_skips_a_log_that_is_sealed_off(scene):

@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from gitm.game.palette import FELT_SOLID, FIRST_BLOCK, LIQUID, SEA_LEVEL, SIDES, SOLID, WATER, Position, shifted
+from gitm.game.palette import FELT_SOLID, LIQUID, SIDES, SOLID, shifted
 from gitm.interface import routes
 from gitm.interface.actions.spec import Name, Spec, require_pickaxe
 from gitm.interface.actions.vertical import change_height, surface
@@ -12,11 +12,10 @@ from gitm.interface.quarry import Quarry
 from gitm.interface.routes import Aim
 from gitm.interface.stations import pack_up
 from gitm.interface.travel import can_touch, clear, dig_costs, travel
+from gitm.interface.wander import ahead, head_for, stride, turn_to, walled
 from gitm.world.scheduler import Routine
 
 DURATION = 3600  # ticks, after which the planner gets to think again
-STRIDE = 20
-SEA_LEVELS = (SEA_LEVEL, SEA_LEVEL - 1)  # some servers' seas lie a block lower
 TUNNEL = 4  # blocks between one pair of peepholes and the next
 PEEPHOLE = 4
 CAVE_DETOUR = 320  # ticks that it is worth to get to a part of a cave not yet visited
@@ -48,39 +47,11 @@ class Explore(Spec):
         return f"{player.atlas.block(at).name} is in sight, {math.dist(at, player.position):.0f} blocks away"
 
 
-def _ahead(player: Player, heading: int, distance: int) -> Position:
-    angle = heading * math.pi / 4
-    return shifted(player.position, round(distance * math.cos(angle)), 0, round(distance * math.sin(angle)))
-
-
 def _roam(player: Player, quarry: Quarry) -> Routine[bool]:
-    """One stride overland: straight on, unless that leads into water, a wall or ground already covered."""
-    if not player.sight.outdoors:
-        yield from surface(player, quarry.just_seen)
-        return True
-    atlas = player.atlas
-
-    def drawback(heading: int) -> float:
-        line = [_ahead(player, heading, distance) for distance in range(8, 41, 4)]
-        water = sum(any(atlas.has((x, y, z), WATER) for y in SEA_LEVELS) for x, _, z in line)
-        turn = min((heading - player.heading) % 8, (player.heading - heading) % 8)
-        return 1.5 * turn + water + 2 * sum(map(atlas.was_near, line[1:])) + 20 * _walled(player, heading, STRIDE + 4)
-
-    player.heading = min(range(8), key=drawback)
-    aim = Aim.around(_ahead(player, player.heading, STRIDE), 4, routes.FAR, routes.FAR)
-    if not (moved := (yield from travel(player, aim, 600, quarry.just_seen))):
-        player.heading = (player.heading + 3) % 8
-    return moved
-
-
-def _walled(player: Player, heading: int, distance: int) -> bool:
-    """Whether a block that cannot be broken was seen that way at eye level, as at the edge of a saved world."""
-    for step in range(1, distance + 1):
-        at = shifted(_ahead(player, heading, step), 0, 1, 0)
-        block = player.atlas.block(at)
-        if player.atlas[at] >= FIRST_BLOCK and block.shape == "solid" and block.hardness is None:
-            return True
-    return False
+    if player.sight.outdoors:
+        return (yield from stride(player, quarry.just_seen))
+    yield from surface(player, quarry.just_seen)
+    return True
 
 
 def _prospect(player: Player, quarry: Quarry, level: int) -> Routine[bool]:
@@ -99,15 +70,15 @@ def _prospect(player: Player, quarry: Quarry, level: int) -> Routine[bool]:
     if abs(y - level) > 5 and (y > level or y < low):
         return (yield from change_height(player, level, seen, needs_pickaxe=True))
 
-    def drawback(heading: int) -> float:
-        turn = min((heading - player.heading) % 8, (player.heading - heading) % 8)
-        wet = sum(player.atlas.has(_ahead(player, heading, distance), LIQUID) for distance in range(1, 9))
-        covered = sum(player.atlas.was_near(_ahead(player, heading, distance)) for distance in (12, 16, 20))
-        alongside = _walled(player, heading + 2, PEEPHOLE + 1) or _walled(player, heading - 2, PEEPHOLE + 1)
-        return turn + 1.5 * wet + 3 * covered + 3 * alongside + 20 * _walled(player, heading, TUNNEL + 2)
+    def drawback(heading: int) -> tuple[int, float]:
+        wet = sum(player.atlas.has(ahead(player, heading, distance), LIQUID) for distance in range(1, 9))
+        covered = sum(player.atlas.was_near(ahead(player, heading, distance)) for distance in (12, 16, 20))
+        alongside = walled(player, heading + 2, PEEPHOLE + 1) or walled(player, heading - 2, PEEPHOLE + 1)
+        worth = turn_to(player, heading) + 1.5 * wet + 3 * covered + 3 * alongside
+        return player.dead_ends.count(heading), worth + 20 * walled(player, heading, TUNNEL + 2)
 
     player.heading = min(range(0, 8, 2), key=drawback)
-    end = _ahead(player, player.heading, TUNNEL)
+    end = ahead(player, player.heading, TUNNEL)
     dx, _, dz = SIDES[player.heading // 2]
     beyond = shifted(end, 8 * dx, 0, 8 * dz)
     aim = Aim(
@@ -116,8 +87,7 @@ def _prospect(player: Player, quarry: Quarry, level: int) -> Routine[bool]:
         routes.DRY,
     )
     patience = 200 + int(6 * TUNNEL * dig_costs(player)[FELT_SOLID])
-    if not (yield from travel(player, aim, patience, seen)):
-        player.heading = (player.heading + 2) % 8
+    if not (yield from head_for(player, aim, patience, seen)):
         return False
     for side in (2, 6):
         yield from _peep(player, quarry, (player.heading + side) % 8)
@@ -126,7 +96,7 @@ def _prospect(player: Player, quarry: Quarry, level: int) -> Routine[bool]:
 
 def _peep(player: Player, quarry: Quarry, heading: int) -> Routine[None]:
     for depth in range(1, PEEPHOLE + 1):
-        at = shifted(_ahead(player, heading, depth), 0, 1, 0)
+        at = shifted(ahead(player, heading, depth), 0, 1, 0)
         if quarry.just_seen() or not player.atlas.has(at, SOLID) or not can_touch(player, at):
             return
         if not (yield from clear(player, at)):

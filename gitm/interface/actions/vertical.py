@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from gitm.game.palette import HEIGHT, MIN_Y, SIDES, shifted
+from gitm.game.palette import HEIGHT, MIN_Y, SIDES, WATER, shifted
 from gitm.interface import routes
 from gitm.interface.actions.spec import Name, Spec, require_pickaxe
 from gitm.interface.player import ActionError, Player
@@ -13,6 +13,7 @@ from gitm.interface.quarry import Quarry
 from gitm.interface.routes import Aim
 from gitm.interface.stations import pack_up
 from gitm.interface.travel import never, travel
+from gitm.interface.wander import go_ashore
 from gitm.world.scheduler import Routine
 
 LEG = 7
@@ -29,6 +30,8 @@ def change_height(player: Player, y: int, until: Callable[[], bool], *, needs_pi
     while player.position[1] != y and not until():
         if needs_pickaxe:
             require_pickaxe(player)
+        if y < player.position[1] and player.sight.outdoors and player.atlas.has(player.position, WATER):
+            yield from go_ashore(player)
         now = player.position[1]
         if y < now and not needs_pickaxe and not detours:  # a shaft through the soil, not a walk down the hill
             aim = Aim.around(player.position, 2, routes.FAR, max(y - now, -LEG))._replace(test=routes.DRY)
