@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from gitm.game import crafting
 from gitm.game.facts import GameFacts
 from gitm.records.plans import State
 
@@ -26,13 +27,7 @@ class Ledger:
         return Ledger(self.stock.copy(), self.uses.copy(), self.stations, self.y, self.has_spare_wood)
 
     def take(self, options: Iterable[str], count: int) -> Counter[str]:
-        taken: Counter[str] = Counter()
-        for item in options:
-            if amount := min(count, self.stock.get(item, 0)):
-                taken[item] = amount
-                self.stock[item] -= amount
-                count -= amount
-        return taken
+        return crafting.take(self.stock, options, count)
 
     def add(self, facts: GameFacts, item: str, count: int) -> None:
         self.stock[item] += count

@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from pydantic import BaseModel, Field, ValidationError
 
 from gitm import paths
 from gitm.agent.planner import NoPlanError
+from gitm.game.names import counts
 from gitm.interface import table
 from gitm.llm.chat import Chat, CutOffError, Message
 from gitm.records.plans import Action, Feedback, Plan, Query
@@ -90,11 +91,11 @@ def _question(query: Query, feedback: Sequence[Feedback]) -> str:
     nearby = sorted(state.nearby, key=lambda block: (block not in goal.source, state.nearby[block].distance))
     lines = {
         "Goal": f"{goal.count} more {goal.target}",
-        "Materials": _counts(goal.material),
-        "Fuel": _counts(goal.fuel),
+        "Materials": counts(goal.material),
+        "Fuel": counts(goal.fuel),
         "Tool": goal.tool,
         "Info": goal.info,
-        "Inventory": _counts(state.inventory) or "empty",
+        "Inventory": counts(state.inventory) or "empty",
         "Place": f"{state.biome}, y={state.position[1]}, {'underground' if state.underground else 'on the surface'}",
         "In sight": ", ".join([*state.stations, *nearby[:NEARBY_SHOWN]]) or "nothing of use",
         "Feedback": _feedback(feedback),
@@ -111,7 +112,3 @@ def _feedback(feedback: Sequence[Feedback]) -> str:
         )
 
     return " ".join(map(line, feedback)) or "none yet"
-
-
-def _counts(items: Mapping[str, int]) -> str:
-    return ", ".join(f"{count} {item}" for item, count in items.items())

@@ -72,10 +72,8 @@ def read_inventory(facts: GameFacts, text: str) -> dict[str, int]:
 
 def _smelted(facts: GameFacts, name: str) -> str:
     """People name either what goes into the furnace or what comes out."""
-    smelts = [recipe for recipe in facts.recipes if recipe.station == "furnace"]
-    if any(recipe.result == name for recipe in smelts):
-        return name
-    return next((recipe.result for recipe in smelts if name in recipe.ingredients[0].options), name)
+    comes_out = any(recipe.station == "furnace" for recipe in facts.recipes_for.get(name, ()))
+    return name if comes_out or name not in facts.smelting_of else facts.smelting_of[name].result
 
 
 def _resolve(facts: GameFacts, text: str, *, groups: bool) -> str:

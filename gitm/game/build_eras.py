@@ -32,7 +32,8 @@ def in_todays_names(data: Row, today: Row, legacy: Row, tables: Row) -> Row:
         names = {kind: {key: _bare(name, renamed) for key, name in legacy[kind].items()} for kind in legacy}
     else:
         names = {kind: {f"{row['id']}:0": row["name"] for row in rows[kind]} for kind in ("items", "blocks")}
-    kept = {kind: [row for row in today[kind] if row["name"] in set(names[kind].values())] for kind in names}
+    existed = {kind: set(found.values()) for kind, found in names.items()}
+    kept = {kind: [row for row in today[kind] if row["name"] in existed[kind]] for kind in names}
     ids = {row["name"]: row["id"] for row in kept["items"] if row["name"] != "air"}
     new_ids = {key: ids[name] for key, name in names["items"].items() if name in ids}
     recipes = defaultdict(list)

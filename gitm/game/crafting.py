@@ -1,22 +1,30 @@
 """Filling a recipe from what is held."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from gitm.game.facts import Recipe
 
 
+def take(stock: Counter[str], options: Iterable[str], count: int) -> Counter[str]:
+    """Remove up to so many of those items from the stock, in that order, and give what was removed."""
+    taken: Counter[str] = Counter()
+    for item in options:
+        if amount := min(count, stock.get(item, 0)):
+            taken[item] = amount
+            stock[item] -= amount
+            count -= amount
+    return taken
+
+
 def fill(recipe: Recipe, held: Mapping[str, int], prefer: Collection[str] = ()) -> Counter[str] | None:
     """The items that one crafting of the recipe would use, or None if too few are held."""
-    used: Counter[str] = Counter()
+    left, used = Counter(held), Counter[str]()
     for ingredient in sorted(recipe.ingredients, key=lambda ingredient: len(ingredient.options)):
-        missing = ingredient.count
-        for item in sorted(ingredient.options, key=lambda item: item not in prefer):
-            if taken := min(missing, held.get(item, 0) - used[item]):
-                used[item] += taken
-                missing -= taken
-        if missing:
+        taken = take(left, sorted(ingredient.options, key=lambda item: item not in prefer), ingredient.count)
+        if taken.total() < ingredient.count:
             return None
+        used += taken
     return used
 
 

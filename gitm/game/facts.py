@@ -114,6 +114,12 @@ class GameFacts(Fact):
         return dict(found)
 
     @cached_property
+    def smelting_of(self) -> dict[str, Recipe]:
+        """The recipe for each item that can go into a furnace."""
+        smelts = [recipe for recipe in self.recipes if recipe.station == "furnace"]
+        return {item: recipe for recipe in reversed(smelts) for item in recipe.ingredients[0].options}
+
+    @cached_property
     def source_of(self) -> dict[str, Source]:
         return {block: source for source in self.sources for block in source.blocks}
 

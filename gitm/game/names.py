@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from gitm.game.facts import GameFacts
 
@@ -48,3 +48,7 @@ def _forms(typed: str) -> Iterator[str]:
         yield from (form.removesuffix(plural) + singular for plural, singular in PLURALS if form.endswith(plural))
         yield form + "s"
         yield form.replace("s_of_", "_of_")
+
+
+def counts(items: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {item}" for item, count in items.items())

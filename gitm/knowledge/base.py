@@ -55,10 +55,14 @@ class KnowledgeBase:
         return self._retrieve(goal.object, goal.any_of, goal.method == "craft")
 
     def _about(self, item: str, group: str | None, brief: bool) -> str:
-        hits = self.search(f"how to get {group or self._facts.items[item].title}", CANDIDATES)
-        own = [document.text.partition("\n\n")[0] for document in self.documents if document.name == item]
-        articles = [document.text for document, score in hits if document.kind == "article" and score >= RELEVANT]
-        return " ".join(own[: not group] + articles[: not brief]) or own[0]
+        own = next(document.text.partition("\n\n")[0] for document in self.documents if document.name == item)
+        hits = [] if brief else self.search(f"how to get {group or self._facts.items[item].title}", CANDIDATES)
+        article = next(
+            (document.text for document, score in hits if document.kind == "article" and score >= RELEVANT), None
+        )
+        if article is None:
+            return own
+        return article if group else f"{own} {article}"
 
 
 def _words(text: str) -> str:

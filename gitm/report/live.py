@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
 
+from gitm.game.names import counts
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.records import events
-from gitm.report.text import clock, counts, goal_line, plain
+from gitm.report.text import clock, goal_line, plain
 from gitm.report.views import goal_tree
 
 

@@ -1,9 +1,8 @@
 """Small pieces of terminal output."""
 
-from collections.abc import Mapping
-
 from rich.text import Text
 
+from gitm.game.names import counts
 from gitm.records.plans import Goal
 
 
@@ -14,10 +13,6 @@ def plain(text: str, style: str = "") -> Text:
 
 def clock(seconds: float) -> str:
     return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
-
-
-def counts(items: Mapping[str, int]) -> str:
-    return ", ".join(f"{count} {item}" for item, count in items.items())
 
 
 def goal_line(goal: Goal) -> str:

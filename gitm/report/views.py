@@ -7,9 +7,10 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.tree import Tree
 
+from gitm.game.names import counts
 from gitm.records.plans import Goal
 from gitm.records.results import Result, Summary
-from gitm.report.text import clock, counts, goal_line, plain
+from gitm.report.text import clock, goal_line, plain
 
 
 def goal_tree(title: str, steps: Sequence[Goal], parents: Sequence[int | None], *, info: bool = False) -> Tree:

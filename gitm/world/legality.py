@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 
-from gitm.game import crafting, timing
-from gitm.game.facts import Block, GameFacts, Recipe
+from gitm.game import crafting, digging, timing
+from gitm.game.facts import Block, GameFacts, Item, Recipe
 from gitm.game.palette import FACES, HEIGHT, MIN_Y, Position, shifted
 
 BlockAt = Callable[[Position], Block]
@@ -41,6 +41,14 @@ def check_move(block: BlockAt, start: Position, to: Position) -> float:
     medium = {block(start).shape, block(to).shape}
     pace = timing.WADE_IN_LAVA if "lava" in medium else timing.SWIM if "water" in medium else timing.WALK
     return max(pace, timing.JUMP) if dy else pace * math.hypot(dx, dz)
+
+
+def check_dig(block: BlockAt, feet: Position, at: Position, tool: Item | None, boost: float = 1) -> int:
+    """The ticks that a legal dig takes."""
+    require(block(at).hardness is not None, f"{block(at).name} cannot be broken")
+    submerged = block(shifted(feet, 0, 1, 0)).shape == "water"
+    afloat = block(shifted(feet, 0, -1, 0)).shape != "solid"
+    return digging.dig_ticks(block(at), tool, boost, submerged=submerged, afloat=afloat)
 
 
 def check_place(facts: GameFacts, block: BlockAt, item: str, at: Position, bodies: Iterable[Position]) -> None:

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from gitm.game import crafting, timing
 from gitm.game.facts import Recipe
+from gitm.game.names import counts
 from gitm.interface.actions.spec import Count, Name, Spec
 from gitm.interface.belongings import make_room, pick_up
 from gitm.interface.player import ActionError, Player
@@ -136,5 +137,5 @@ def _choose(
     if possible:
         return min(possible, key=lambda option: len(option[1].keys() - prefer))
     shortfalls = [crafting.shortfall(recipe, held, math.ceil(wanted / recipe.count)) for recipe in recipes]
-    missing = ", ".join(f"{count} {name}" for name, count in min(shortfalls, key=lambda s: sum(s.values())).items())
+    missing = counts(min(shortfalls, key=lambda short: sum(short.values())))
     raise ActionError(f"made {made} of {made + wanted}: missing {missing}")

@@ -32,11 +32,10 @@ class Furnace:
 
     def _recipe(self) -> Recipe | None:
         load, result = self.slots.get("load"), self.slots.get("result")
-        for recipe in self._facts.recipes if load else ():
-            if load and recipe.station == "furnace" and load.item in recipe.ingredients[0].options:
-                full = result and result.count >= self._facts.items[result.item].stack
-                return None if full or (result and result.item != recipe.result) else recipe
-        return None
+        recipe = self._facts.smelting_of.get(load.item) if load else None
+        if recipe and result and (result.item != recipe.result or result.count >= self._facts.items[result.item].stack):
+            return None
+        return recipe
 
     def _work_until(self, tick: int) -> None:
         left, self._tick = tick - self._tick, tick

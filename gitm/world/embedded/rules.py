@@ -10,7 +10,16 @@ from gitm.game.palette import Position, shifted
 from gitm.world import primitives as do
 from gitm.world.embedded.furnace import Furnace
 from gitm.world.embedded.inventory import Slot
-from gitm.world.legality import RefusedError, check_move, check_pillar, check_place, check_recipe, require, require_held
+from gitm.world.legality import (
+    RefusedError,
+    check_dig,
+    check_move,
+    check_pillar,
+    check_place,
+    check_recipe,
+    require,
+    require_held,
+)
 from gitm.world.reach import in_reach
 
 if TYPE_CHECKING:
@@ -71,11 +80,8 @@ class Rules:
         world, feet = self._world, self._body.position
         block = world.block(at)
         self._require_reach(at)
-        require(block.hardness is not None, f"{block.name} cannot be broken")
         tool = world.facts.items[self._held.hand.item] if self._held.hand else None
-        submerged = world.block(shifted(feet, 0, 1, 0)).shape == "water"
-        afloat = not world.is_solid(shifted(feet, 0, -1, 0))
-        ticks = digging.dig_ticks(block, tool, self._body.dig_speed, submerged=submerged, afloat=afloat)
+        ticks = check_dig(world.block, feet, at, tool, self._body.dig_speed)
         yield max(0, self._next_dig - world.tick) + ticks
         require(world.block(at) is block, "the block changed")
         self._require_reach(at)

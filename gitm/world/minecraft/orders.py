@@ -5,12 +5,20 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from gitm.game import digging
 from gitm.game.facts import GameFacts
 from gitm.game.palette import FACES, Position, shifted
 from gitm.world import primitives as do
 from gitm.world.body import Status
-from gitm.world.legality import BlockAt, check_move, check_pillar, check_place, check_recipe, require, require_held
+from gitm.world.legality import (
+    BlockAt,
+    check_dig,
+    check_move,
+    check_pillar,
+    check_place,
+    check_recipe,
+    require,
+    require_held,
+)
 
 
 def order_for(
@@ -23,13 +31,7 @@ def order_for(
         case do.Move(to):
             check_move(block, feet, to)
         case do.Dig(at):
-            require(block(at).hardness is not None, f"{block(at).name} cannot be broken")
-            submerged, afloat = (
-                block(shifted(feet, 0, 1, 0)).shape == "water",
-                block(shifted(feet, 0, -1, 0)).shape != "solid",
-            )
-            tool = facts.items.get(status.held or "")
-            return kind | {"at": at, "ticks": digging.dig_ticks(block(at), tool, submerged=submerged, afloat=afloat)}
+            return kind | {"at": at, "ticks": check_dig(block, feet, at, facts.items.get(status.held or ""))}
         case do.Place(item, at):
             require_held(status.inventory, {item: 1})
             check_place(facts, block, item, at, [feet])
