@@ -176,3 +176,9 @@ def test_eval_goes_on_after_a_kill(tmp_path):
         process.communicate(timeout=60)  # ends only once the workers, which share the pipes, have gone too
     assert 0 < len(episodes(tmp_path)) < 12
     assert answer(*args)["episodes"] == len(episodes(tmp_path)) == 12
+
+
+def test_kb_build_makes_the_facts_of_another_version(node, tmp_path):
+    gitm("kb", "build", "--game-version", "1.12.2", "--out", tmp_path)
+    built = json.loads((tmp_path / "1.12.2.json").read_text())
+    assert (built["version"], built["floor"], "raw_iron" in built["items"]) == ("1.12.2", 0, False)

@@ -5,7 +5,10 @@ import secrets
 
 import pytest
 
+from gitm.evaluation.episode import Settings
+from gitm.evaluation.venue import Venue
 from gitm.memory.store import Store
+from gitm.world.minecraft.bridge import Bridge
 from gitm.world.primitives import Pillar, Place, Say, Wait
 from tests.command import answer
 
@@ -84,3 +87,26 @@ def test_placing_never_clicks_a_chest(server_scene):
     assert not server_scene.do(Pillar("dirt"))[0]
     assert server_scene.do(Place("dirt", (1, 64, 0)))[0]
     assert server_scene.held == {"dirt": 1}
+
+
+def test_on_a_server_a_log_in_a_wall_is_taken_only_with_break_built(server_scene, squid, home):
+    server_scene.fill("oak_log", (1, 64, 0)).fill("oak_planks", (1, 64, 1))
+    options = ["solve", "log", "--server", squid.address]
+    answer(*options, "--username", "guest", "--time-limit", 5, status=1)
+    assert server_scene.block((1, 64, 0)) == "oak_log"
+    assert answer(*options, "--username", "owner", "--break-built")["inventory"] == {"oak_log": 1}
+
+
+def test_the_chosen_login_reaches_the_driver(server_scene, squid, kit, monkeypatch):
+    """It stops short of signing in, which takes an account and Microsoft's servers."""
+    venue = Venue(Settings(time_limit=1, server=squid.address, username="me@example.com", auth="microsoft"))
+    calls = []
+
+    def record(bridge, method, seconds=10, **args):
+        calls.append((method, args["username"], args["auth"]))
+        raise InterruptedError
+
+    monkeypatch.setattr(Bridge, "call", record)
+    with pytest.raises(InterruptedError), venue.enter(kit, 0, {}):
+        pass
+    assert calls == [("open", "me@example.com", "microsoft")]
