@@ -14,7 +14,7 @@ class Beliefs:
     def __init__(self, facts: GameFacts, decomposer: Decomposer | None) -> None:
         """Without the facts' own decomposer, no route is known but those that are added."""
         self._facts, self._decomposer = facts, decomposer
-        self._unknown: dict[str, Any] = {} if decomposer else {"recipes": (), "sources": (), "mobs": ()}
+        self._unknown: dict[str, Any] = {} if decomposer else {"recipes": (), "sources": (), "mobs": {}}
         self._recipes: list[Recipe] = []
         self._said: dict[str, tuple[str, Reply]] = {}
 

@@ -80,8 +80,10 @@ class Economy:
             mean, tools = _mean_drop(block, item), digging.tools_giving(block, item)
             ticks = digging.dig_ticks(block, facts.items[tools[0]] if tools else None) + timing.DIG_PAUSE
             found.append(Find(item, name, False, mean, ticks / timing.TICKS_PER_SECOND / mean))
-        for mob in facts.mobs:
-            found += [Find(item, mob.name, True, d.mean, mob.seconds / d.mean) for d in mob.drops if d.item == item]
+        for mob in facts.mobs.values():
+            found += [
+                Find(item, mob.name, True, d.mean, mob.haunt.search / d.mean) for d in mob.drops if d.item == item
+            ]
         return found
 
     def _search_price(self, block: str, state: State) -> float:

@@ -5,10 +5,11 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from gitm.game.build_recipes import crafting_recipes, own_recipes
-from gitm.game.facts import Block, Drop, GameFacts, Item, Mob, Source
+from gitm.game.facts import Block, Crop, Drop, Enchantment, GameFacts, Item, Mob, Source, Usage
 
 Row = Mapping[str, Any]
 DATA_FILES = ("items", "blocks", "recipes", "foods")
+ARMOUR_PIECES = ("helmet", "chestplate", "leggings", "boots")
 
 
 def build_facts(version: str, credit: str, data: Row, tables: Row) -> GameFacts:
@@ -16,10 +17,15 @@ def build_facts(version: str, credit: str, data: Row, tables: Row) -> GameFacts:
     names = {row["id"]: row["name"] for row in data["items"] if row["name"] != "air"}
     foods = {row["name"]: row for row in data["foods"]}
     items = {row["name"]: _item(row, foods, tables) for row in data["items"] if row["id"] in names}
+    items |= {name: Item(name=name, title=title, stack=1 << 20, token=True) for name, title in tables["tokens"].items()}
     blocks = {row["name"]: _block(row, names, tables) for row in data["blocks"]}
+    crops = tuple(Crop(**row) for row in tables["crops"])
+    for crop in crops:
+        young = {"name": crop.young, "drops": (Drop(item=crop.seed),)}
+        blocks[crop.young] = blocks[crop.block].model_copy(update=young)
     groups = {name: _select(patterns, items) for name, patterns in tables["groups"].items()}
-    known_drops = {
-        name: tuple(Drop(**drop) for drop in row["drops"] if drop["item"] in items)
+    mobs = {
+        name: Mob(name=name, **row | {"drops": [drop for drop in row.get("drops", ()) if drop["item"] in items]})
         for name, row in tables["mobs"].items()
     }
     sources = [Source(**row | {"blocks": _select(row["blocks"], blocks)}) for row in tables["sources"]]
@@ -36,9 +42,16 @@ def build_facts(version: str, credit: str, data: Row, tables: Row) -> GameFacts:
         fuels=tables["fuels"],
         scaffolds=_select(tables["scaffolds"], items),
         sources=tuple(source for source in sources if source.blocks),
-        mobs=tuple(
-            Mob(name=name, seconds=row["seconds"], drops=known_drops[name]) for name, row in tables["mobs"].items()
-        ),
+        mobs=mobs,
+        mob_kinds=tables["mob_kinds"],
+        biomes=tables["biomes"],
+        biome_aliases=tables["biome_aliases"],
+        crops=crops,
+        usages=tuple(Usage(**row) for row in tables["usages"] if row.get("becomes", "air") in blocks),
+        catches={item: weight for item, weight in tables["catches"].items() if item in items},
+        enchantments={
+            name: Enchantment(**row | {"on": _select(row["on"], items)}) for name, row in tables["enchantments"].items()
+        },
         renamed=tables["renamed"],
         stand_ins=tables["stand_ins"],
         aliases=tables["aliases"],
@@ -64,6 +77,8 @@ def _item(row: Row, foods: Row, tables: Row) -> Item:
     name = row["name"]
     tier, _, kind = name.rpartition("_")
     is_tool = tier in tables["tool_speeds"] and kind in ("pickaxe", "axe", "shovel", "hoe", "sword")
+    damage, swing = _first(name, tables["weapons"], (1, 5))
+    points = tables["armour"].get(tier) if kind in ARMOUR_PIECES else None
     return Item(
         name=name,
         title=row["displayName"],
@@ -74,7 +89,13 @@ def _item(row: Row, foods: Row, tables: Row) -> Item:
         burn_ticks=_first(name, tables["burn_ticks"], 0),
         food=foods.get(name, {}).get("foodPoints", 0),
         saturation=foods.get(name, {}).get("saturation", 0),
+        sickens=tables["sickening"].get(name),
         leaves=tables["remainders"].get(name),
+        damage=damage,
+        swing=swing,
+        armour=points[ARMOUR_PIECES.index(kind)] if points else 0,
+        toughness=points[-1] if points else 0,
+        enchantability=_first(name, tables["enchantability"], 0),
     )
 
 
@@ -85,7 +106,7 @@ def _block(row: Row, names: Mapping[int, str], tables: Row) -> Block:
     breakable = row["diggable"] and row["hardness"] >= 0 and shape in ("open", "solid") and not name.endswith("_air")
     listed = [{"item": names[item]} for item in row["drops"] if item in names]
     drops = _first(name, tables["drops"], listed)
-    wood, items = name.removesuffix("_leaves"), set(names.values())
+    wood, items = name.removesuffix("_leaves"), {*names.values(), *tables["tokens"]}
     drops = [drop | {"item": drop["item"].format(name=name, wood=wood)} for drop in drops]
     return Block(
         name=name,
@@ -96,4 +117,5 @@ def _block(row: Row, names: Mapping[int, str], tables: Row) -> Block:
         harvest=tuple(names[int(item)] for item in row.get("harvestTools", ()) if int(item) in names),
         drops=tuple(Drop(**drop) for drop in drops if drop["item"] in items),
         traits=tuple(trait for trait, patterns in tables["traits"].items() if _matches(name, patterns)),
+        light=row["emitLight"],
     )

@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
 Shape = Literal["open", "solid", "water", "lava"]
-Trait = Literal["built", "clear", "falls", "hurts", "opens", "replaceable", "sheared", "tree"]
+Trait = Literal["built", "clear", "falls", "hurts", "opens", "replaceable", "sheared", "silken", "tree"]
+
+EXPERIENCE, SILK_TOUCH = "experience", "silk_touch"
 
 
 class Fact(BaseModel):
@@ -25,7 +28,18 @@ class Item(Fact):
     burn_ticks: int = 0
     food: float = 0
     saturation: float = 0
-    leaves: str | None = None  # what stays in the grid when this is an ingredient
+    sickens: float | None = None  # for food that does harm: the exhaustion that it brings on
+    leaves: str | None = None  # what stays when this is used up as an ingredient, eaten or poured out
+    damage: float = 1
+    swing: int = 5  # ticks from one full blow to the next
+    armour: int = 0
+    toughness: int = 0
+    enchantability: int = 0
+    token: bool = False  # it takes no slot: experience, or an enchantment on something held
+
+    @property
+    def worn_as(self) -> str | None:
+        return self.name.rpartition("_")[2] if self.armour else None
 
 
 class Drop(Fact):
@@ -34,6 +48,7 @@ class Drop(Fact):
     most: int = 1
     chance: float = 1
     alone: bool = False  # when it drops, the later drops do not
+    by_player: bool = False  # only from a mob that a player killed
 
     @property
     def mean(self) -> float:
@@ -49,6 +64,7 @@ class Block(Fact):
     harvest: tuple[str, ...] = ()  # it drops only for these tools; empty means for anything
     drops: tuple[Drop, ...] = ()
     traits: tuple[Trait, ...] = ()
+    light: int = 0
 
 
 class Ingredient(Fact):
@@ -66,21 +82,99 @@ class Recipe(Fact):
 
 
 class Source(Fact):
-    """Where blocks lie in a natural Overworld, and about how much searching they take."""
+    """Where blocks or a mob are in a natural Overworld, and about how much searching they take."""
 
-    blocks: tuple[str, ...]
+    blocks: tuple[str, ...] = ()
     where: str
     underground: bool = False
     y: int | None = None  # the best height to search at
     band: tuple[int, int] | None = None  # the heights at which a search is worth while
     search: int = 0  # blocks walked, or tunnelled, for one find
     vein: int = 1  # blocks in one find
+    biomes: tuple[str, ...] = ()  # it is found nowhere else, and the search starts there
+    night: bool = False  # on the surface, it is found only then
+
+
+class Spawn(Fact):
+    """One way for a mob to appear. Of those that suit a place, its first counts."""
+
+    biomes: tuple[str, ...] = ()  # none means all; `pasture` is those where farm animals live
+    weight: int = 1
+    pack: tuple[int, int] = (1, 1)
+    below: int | None = None
+    outdoors: bool = False
+    moonlit: bool = False  # the fuller the moon, the likelier
+    chunks: float = 1  # the share of chunks in which it can
 
 
 class Mob(Fact):
     name: str
-    seconds: int  # about how long it takes to find and kill one
-    drops: tuple[Drop, ...]
+    kind: str = "animal"
+    health: float
+    armour: int = 0
+    height: int = 2
+    speed: float
+    moves: Literal["walk", "climb", "swim", "fly"] = "walk"
+    temper: Literal["peaceful", "neutral", "nocturnal", "hostile"] = "peaceful"
+    behaviour: Literal["flee", "melee", "shoot", "explode"] = "flee"  # once it is roused
+    damage: float = 0
+    cooldown: int = 20
+    sight: int = 16
+    magic: bool = False  # armour does not help against it
+    burns: bool = False  # in daylight
+    splits: bool = False
+    shy: bool = False
+    lays: str | None = None
+    drops: tuple[Drop, ...] = ()
+    spawns: tuple[Spawn, ...]
+    haunt: Source
+
+
+class MobKind(Fact):
+    cap: int
+    range: int
+
+
+class Biome(Fact):
+    kin: tuple[str, ...]
+    search: int
+    warmth: int | None = None
+    herds: float = 0.1
+    pasture: bool = False
+    safe: bool = False  # no monster spawns there
+
+
+class Crop(Fact):
+    block: str
+    seed: str
+    stages: int
+    meal: tuple[int, int]
+    pace: float = 1
+
+    @property
+    def young(self) -> str:
+        return f"young_{self.block}"
+
+
+class Usage(Fact):
+    """What comes of using an item on a block or a mob."""
+
+    tool: str
+    on: tuple[str, ...]
+    fills: str | None = None
+    becomes: str | None = None
+    drops: tuple[Drop, ...] = ()
+    pours: bool = False
+
+
+class Enchantment(Fact):
+    on: tuple[str, ...]
+    weight: int
+    levels: int = 1
+    first: int
+    step: int = 0
+    span: int
+    rival: str | None = None  # an item takes only one of those that share this
 
 
 class GameFacts(Fact):
@@ -97,7 +191,14 @@ class GameFacts(Fact):
     fuels: tuple[str, ...]  # the items and groups that a player would choose to burn
     scaffolds: tuple[str, ...]  # the blocks that a player would choose to stand on
     sources: tuple[Source, ...]
-    mobs: tuple[Mob, ...]
+    mobs: dict[str, Mob]
+    mob_kinds: dict[str, MobKind]
+    biomes: dict[str, Biome]
+    biome_aliases: dict[str, str]
+    crops: tuple[Crop, ...]
+    usages: tuple[Usage, ...]
+    catches: dict[str, int]
+    enchantments: dict[str, Enchantment]
     renamed: dict[str, str]  # ids of earlier versions
     stand_ins: dict[str, str]  # for blocks of later versions
     aliases: dict[str, str]  # what people call things
@@ -129,17 +230,55 @@ class GameFacts(Fact):
         found = defaultdict(list)
         for name in self.source_of:
             block = self.blocks[name]
-            for item in [drop.item for drop in block.drops] + [name] * ("sheared" in block.traits):
+            for item in [drop.item for drop in block.drops] + [name] * bool({"sheared", "silken"} & {*block.traits}):
                 found[item].append(name)
         return dict(found)
 
     @cached_property
-    def stations(self) -> tuple[str, ...]:
-        return tuple(sorted({recipe.station for recipe in self.recipes if recipe.station}))
+    def crop_of(self) -> dict[str, Crop]:
+        """By its seed, and by its young block."""
+        return {name: crop for crop in self.crops for name in (crop.seed, crop.young)}
 
-    def easiest_source(self, blocks: Iterable[str]) -> Source | None:
-        sources = [self.source_of[block] for block in blocks if block in self.source_of]
-        return min(sources, key=lambda source: source.search, default=None)
+    def placed(self, item: str) -> Block | None:
+        """The block that an item is set down as."""
+        if item in self.crop_of:
+            return self.blocks[self.crop_of[item].young]
+        return None if any(crop.block == item for crop in self.crops) else self.blocks.get(item)
+
+    def usage(self, tool: str, on: str) -> Usage | None:
+        return next((usage for usage in self.usages if on in usage.on and tool in self.members(usage.tool)), None)
+
+    def mobs_for(self, name: str) -> tuple[str, ...]:
+        """The mobs meant by a name: the one so called, or else those that drop the item or group."""
+        items = self.members(name)
+        dropping = (mob.name for mob in self.mobs.values() if any(drop.item in items for drop in mob.drops))
+        return (name,) if name in self.mobs else tuple(dropping)
+
+    def biome_kind(self, name: str) -> str | None:
+        """Which of our biomes stands for one of any version."""
+        if name not in self._biome_kinds:
+            kin = (kind for kind, biome in self.biomes.items() if any(fnmatchcase(name, glob) for glob in biome.kin))
+            self._biome_kinds[name] = next(kin, None)
+        return self._biome_kinds[name]
+
+    @cached_property
+    def _biome_kinds(self) -> dict[str, str | None]:
+        return {}
+
+    @cached_property
+    def stations(self) -> tuple[str, ...]:
+        """The blocks that the agent sets up to work at, and takes along again."""
+        stations = {recipe.station for recipe in self.recipes if recipe.station}
+        return tuple(sorted(stations | {"smoker", "enchanting_table"} & self.blocks.keys()))
+
+    def easiest_source(self, names: Iterable[str]) -> Source | None:
+        """Of those blocks or mobs."""
+        sources = [self.mobs[name].haunt if name in self.mobs else self.source_of.get(name) for name in names]
+        return min(filter(None, sources), key=lambda source: source.search + self.trek(source), default=None)
+
+    def trek(self, source: Source) -> float:
+        """The blocks walked, on average, to come upon one of its biomes."""
+        return 1 / sum(1 / self.biomes[name].search for name in source.biomes) if source.biomes else 0
 
     def blocks_for(self, name: str) -> tuple[str, ...]:
         """The blocks meant by a name: those that give the item or group, or else the block so named."""

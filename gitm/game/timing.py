@@ -17,11 +17,27 @@ WINDOW = 10  # to open a crafting grid or furnace and close it again
 CRAFT = 5  # per filling of the grid
 SMELT = 200
 PICKUP_DELAY = 10
+EAT = 32
+SHRUG_OFF = 10  # after a blow, another does no harm for so long
+FUSE = 30  # a creeper's
+SLEEP = 100
+BITE = (100, 600)  # the wait for a fish
+LAYING = (6000, 12000)  # from one egg to the next
+RANDOM_TICK = 4096 / 3  # the mean time between one block's chances to grow
+
+DAY = 24000
+NIGHT = range(13188, 22812)  # dark enough outdoors for monsters to spawn
+SUNLESS = range(12542, 23460)  # beds can be used, and nothing burns
+DIFFICULTIES = ("peaceful", "easy", "normal", "hard")
 
 REACH = 4.5
+ARM = 3  # the reach for a mob
+CAST = 8  # of a fishing rod
 EYE_HEIGHT = 1.62
 SAFE_FALL = 3
 FULL_HEALTH = 20
+FULL_FOOD = 20
+WELL_FED = 18  # from here up, wounds heal
 FULL_AIR = 300
 SLOTS = 36
 
@@ -29,7 +45,7 @@ SLOTS = 36
 @dataclass(frozen=True)
 class Preset:
     name: str
-    dig_speed: float
+    boost: float  # of digging speed and of strength
     time_limit: float  # game seconds
 
 

@@ -72,7 +72,7 @@ def _ways_to_get(facts: GameFacts, item: Item) -> Iterator[str]:
     if item.name in facts.source_of and not blocks and (block := facts.blocks[item.name]).drops:
         where = facts.source_of[item.name].where
         yield f"The block is found {where}. Mined without Silk Touch, it drops {block.drops[0].item} and not itself."
-    if mobs := [mob.name for mob in facts.mobs if any(drop.item == item.name for drop in mob.drops)]:
+    if mobs := [mob.name for mob in facts.mobs.values() if any(drop.item == item.name for drop in mob.drops)]:
         yield f"Dropped by the {' and the '.join(mobs)}."
     yield from map(_recipe, sorted(recipes, key=lambda recipe: recipe.station != "furnace"))
     if rare:

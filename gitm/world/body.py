@@ -5,9 +5,17 @@ from dataclasses import dataclass
 from threading import Thread
 from typing import Protocol
 
+from gitm.game.facts import EXPERIENCE, SILK_TOUCH
 from gitm.game.palette import Position
+from gitm.game.timing import FULL_FOOD
 from gitm.world.primitives import Outcome, Primitive
 from gitm.world.volume import Mirror
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    level: int  # that it takes; 0 when the table offers nothing here
+    hint: str | None = None  # one of the enchantments that it gives
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,10 +27,33 @@ class Status:
     health: float
     air: int
     deaths: int
-    inventory: Mapping[str, int]
+    inventory: Mapping[str, int]  # with what is worn
     uses: Mapping[str, int]  # the durability left in each kind of tool, summed
     free_slots: int
     held: str | None
+    food: int = FULL_FOOD
+    time_of_day: int = 0  # in ticks since sunrise
+    difficulty: str = "peaceful"
+    experience: int = 0  # in points
+    worn: tuple[str, ...] = ()
+    enchanted: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each enchanted item, with its enchantments
+    offers: tuple[Offer, ...] = ()  # as the last Enchant found them
+
+    @property
+    def holdings(self) -> Mapping[str, int]:
+        """The inventory, and the tokens that a goal can name as it would an item."""
+        silk = sum(SILK_TOUCH in enchantments and item != "enchanted_book" for item, enchantments in self.enchanted)
+        tokens = {name: count for name, count in ((EXPERIENCE, self.experience), (SILK_TOUCH, silk)) if count}
+        return {**self.inventory, **tokens} if tokens else self.inventory
+
+
+@dataclass(frozen=True, slots=True)
+class Creature:
+    id: int
+    name: str
+    at: Position  # the cell of its feet
+    roused: bool = False  # it is visibly after someone; for a creeper, its fuse is lit
+    spent: bool = False  # sheared, or too young to give anything
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +67,10 @@ class Body(Protocol):
     def dig_speed(self) -> float:
         """How many times faster than the game's own this body digs."""
 
+    @property
+    def strength(self) -> float:
+        """How many times harder than the game's own it hits."""
+
     def status(self) -> Status: ...
 
     def biome(self) -> str: ...
@@ -45,6 +80,9 @@ class Body(Protocol):
 
     def loose_items(self) -> Sequence[LooseItem]:
         """The dropped items nearby, in sight or not."""
+
+    def creatures(self) -> Sequence[Creature]:
+        """The mobs nearby that the facts know, in sight or not."""
 
     def start(self, primitive: Primitive) -> None: ...
 

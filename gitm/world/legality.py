@@ -6,8 +6,14 @@ from collections.abc import Callable, Iterable, Mapping
 from gitm.game import crafting, digging, timing
 from gitm.game.facts import Block, GameFacts, Item, Recipe
 from gitm.game.palette import FACES, HEIGHT, MIN_Y, Position, shifted
+from gitm.world.body import Status
 
 BlockAt = Callable[[Position], Block]
+
+SOILS = ("grass_block", "dirt", "coarse_dirt", "podzol", "mycelium", "farmland")
+FURNACES = ("furnace", "smoker")
+CHESTS = ("chest", "trapped_chest", "barrel")
+POURED = {"water_bucket": "water", "lava_bucket": "lava"}
 
 
 class RefusedError(Exception):
@@ -52,16 +58,20 @@ def check_dig(block: BlockAt, feet: Position, at: Position, tool: Item | None, b
 
 
 def check_place(facts: GameFacts, block: BlockAt, item: str, at: Position, bodies: Iterable[Position]) -> None:
-    require(item in facts.blocks, f"{item} is not a block")
+    if (placed := facts.placed(item)) is None:
+        raise RefusedError(f"{item} is not a block")
     require(MIN_Y <= at[1] < MIN_Y + HEIGHT and "replaceable" in block(at).traits, "it is occupied")
     require(any(block(shifted(at, *face)).shape == "solid" for face in FACES), "there is nothing to place it against")
     occupied = any(at in (feet, shifted(feet, 0, 1, 0)) for feet in bodies)
-    require(not occupied or facts.blocks[item].shape == "open", "a body is in the way")
+    require(not occupied or placed.shape == "open", "a body is in the way")
+    soil = block(shifted(at, 0, -1, 0)).name
+    require(item not in facts.crop_of or soil == "farmland", "a crop needs farmland")
+    require(item not in facts.groups["sapling"] or soil in SOILS, "a sapling needs soil")
 
 
 def check_pillar(facts: GameFacts, block: BlockAt, item: str, feet: Position) -> None:
     check_place(facts, block, item, feet, ())
-    require(facts.blocks[item].shape == "solid", f"{item} cannot be stood on")
+    require(item in facts.blocks and facts.blocks[item].shape == "solid", f"{item} cannot be stood on")
     require(block(shifted(feet, 0, -1, 0)).shape == "solid", "there is no ground to jump from")
     require(block(shifted(feet, 0, 2, 0)).shape != "solid", "there is no room to jump")
 
@@ -69,3 +79,38 @@ def check_pillar(facts: GameFacts, block: BlockAt, item: str, feet: Position) ->
 def check_recipe(facts: GameFacts, recipe: Recipe, using: Mapping[str, int]) -> None:
     require(recipe in facts.recipes_for.get(recipe.result, ()) and recipe.station != "furnace", "no such recipe")
     require(crafting.fill(recipe, using) == using, "those items do not make the recipe")
+
+
+def check_use(facts: GameFacts, block: BlockAt, item: str, at: Position) -> None:
+    name = block(at).name
+    if item in POURED:
+        require("replaceable" in block(at).traits, "it is occupied")
+        require(any(block(shifted(at, *face)).shape == "solid" for face in FACES), "there is nothing to pour it onto")
+    elif item == "bone_meal":
+        require(name in facts.crop_of or name in facts.groups["sapling"], f"bone_meal does nothing to {name}")
+    else:
+        require(usage := facts.usage(item, name), f"{item} does nothing to {name}")
+        covered = usage and usage.becomes == "farmland" and block(shifted(at, 0, 1, 0)).name != "air"
+        require(not covered, "something lies on it")
+
+
+def check_eat(facts: GameFacts, item: str, food: int) -> None:
+    require(facts.items[item].food, f"{item} is no food")
+    require(food < timing.FULL_FOOD or item.endswith("golden_apple"), "the body is not hungry")
+
+
+def check_fish(block: BlockAt, feet: Position, at: Position) -> None:
+    require(block(at).shape == "water" and block(shifted(at, 0, 1, 0)).shape == "open", "there is no open water there")
+    require(math.dist(feet, at) <= timing.CAST, "it is out of reach")
+
+
+def check_sleep(facts: GameFacts, block: BlockAt, at: Position, time_of_day: int) -> None:
+    require(block(at).name in facts.groups["bed"], "there is no bed there")
+    require(time_of_day in timing.SUNLESS, "a bed can be used only at night")
+
+
+def check_enchant(facts: GameFacts, block: BlockAt, at: Position, item: str, status: Status) -> None:
+    require(block(at).name == "enchanting_table", "there is no enchanting_table there")
+    require(facts.items[item].enchantability, f"{item} takes no enchantment")
+    plain = status.inventory.get(item, 0) - sum(name == item for name, _ in status.enchanted)
+    require(plain > 0, f"no plain {item} is held")

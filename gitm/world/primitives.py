@@ -26,6 +26,8 @@ class Dig:
 
 @dataclass(frozen=True, slots=True)
 class Place:
+    """Set a block down, or sow a seed."""
+
     item: str
     at: Position
 
@@ -40,6 +42,79 @@ class Pillar:
 @dataclass(frozen=True, slots=True)
 class Equip:
     item: str | None  # None puts away any tool
+    enchantment: str | None = None  # the one that has this; without it, a plain one where there is a choice
+
+
+@dataclass(frozen=True, slots=True)
+class Wear:
+    item: str
+
+
+@dataclass(frozen=True, slots=True)
+class Attack:
+    """One full blow with what is in hand, as soon as the arm is ready."""
+
+    mob: int
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """Use a held item on a block. A full bucket is emptied into that cell."""
+
+    item: str
+    at: Position
+
+
+@dataclass(frozen=True, slots=True)
+class UseOnMob:
+    item: str
+    mob: int
+
+
+@dataclass(frozen=True, slots=True)
+class Eat:
+    item: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fish:
+    """Cast a held rod into that water, wait for a bite, and reel in."""
+
+    at: Position
+
+
+@dataclass(frozen=True, slots=True)
+class Sleep:
+    """Lie in a bed until morning."""
+
+    at: Position
+
+
+@dataclass(frozen=True, slots=True)
+class Enchant:
+    """Lay a plain item on a table, which puts its three offers into the status; and take one of them, or none."""
+
+    at: Position
+    item: str
+    offer: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Stash:
+    """Put items into a chest, as many as fit."""
+
+    at: Position
+    item: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Fetch:
+    """Take up to so many out of a chest."""
+
+    at: Position
+    item: str
+    count: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +128,7 @@ class Craft:
 
 @dataclass(frozen=True, slots=True)
 class Stoke:
-    """Put something to smelt, fuel, or both into a furnace."""
+    """Put something to smelt, fuel, or both into a furnace or a smoker."""
 
     at: Position
     load: Stack | None = None
@@ -73,6 +148,7 @@ class Toss:
     item: str
     count: int
     toward: Position  # a step along x or z
+    enchanted: bool = False  # those before the plain ones
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +168,10 @@ class Say:
         object.__setattr__(self, "text", line)
 
 
-Primitive = Say | Move | Dig | Place | Pillar | Equip | Craft | Stoke | Unload | Toss | Wait
+Primitive = (
+    Say | Move | Dig | Place | Pillar | Equip | Wear | Craft | Stoke | Unload | Toss | Wait
+    | Attack | Use | UseOnMob | Eat | Fish | Sleep | Enchant | Stash | Fetch
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)

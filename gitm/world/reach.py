@@ -3,7 +3,7 @@
 import math
 
 from gitm.game.palette import SOLID, Cells, Flags
-from gitm.game.timing import EYE_HEIGHT, REACH
+from gitm.game.timing import ARM, EYE_HEIGHT, REACH
 from gitm.world.kernel import kernel
 from gitm.world.volume import cell
 
@@ -57,3 +57,22 @@ def in_reach(cells: Cells, flags: Flags, x: int, y: int, z: int, bx: int, by: in
         if dx * dx + dy * dy + dz * dz <= REACH * REACH and line_is_clear(cells, flags, SOLID, x, y, z, dx, dy, dz):
             return True
     return False
+
+
+@kernel
+def in_line(
+    cells: Cells, flags: Flags, blocking: int, x: int, y: int, z: int, mx: int, my: int, mz: int, height: int
+) -> bool:
+    """Whether a free line runs from the eye of a body at x, y, z to some part of a mob."""
+    for level in range(my + height - 1, my - 1, -1):
+        if line_is_clear(cells, flags, blocking, x, y, z, float(mx - x), level + 0.6 - y - EYE_HEIGHT, float(mz - z)):
+            return True
+    return False
+
+
+@kernel
+def at_arms_length(cells: Cells, flags: Flags, x: int, y: int, z: int, mx: int, my: int, mz: int, height: int) -> bool:
+    """Whether a body at x, y, z can hit a mob, which is taken to be 0.6 wide."""
+    dx, dz = max(0.0, abs(mx - x) - 0.3), max(0.0, abs(mz - z) - 0.3)
+    dy = max(0.0, my - y - EYE_HEIGHT, y + EYE_HEIGHT - my - 0.9 * height)
+    return dx * dx + dy * dy + dz * dz <= ARM * ARM and in_line(cells, flags, SOLID, x, y, z, mx, my, mz, height)

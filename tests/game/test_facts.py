@@ -65,7 +65,7 @@ def test_leaves_rarely_drop_apples_and_nether_wood_does_not_burn(facts):
 
 
 def test_every_name_in_the_facts_is_an_item(facts):
-    named = {drop.item for thing in (*facts.blocks.values(), *facts.mobs) for drop in thing.drops}
+    named = {drop.item for thing in (*facts.blocks.values(), *facts.mobs.values()) for drop in thing.drops}
     named |= {option for recipe in facts.recipes for part in recipe.ingredients for option in part.options}
     assert named | set(facts.recipes_for) <= set(facts.items)
     assert all(facts.groups.values())

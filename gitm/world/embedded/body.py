@@ -25,7 +25,7 @@ class EmbeddedBody:
     def __init__(self, world: "EmbeddedWorld", spawn: Position, inventory: Mapping[str, int]) -> None:
         self.world = world
         self.position = self._spawn = spawn
-        self.dig_speed = world.preset.dig_speed
+        self.dig_speed = self.strength = world.preset.boost
         self.inventory = Inventory(world.facts)
         self.vitals = Vitals()
         self._deaths = 0

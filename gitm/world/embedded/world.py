@@ -87,7 +87,7 @@ class EmbeddedWorld:
         block = self.block(at)
         self.set_block(at, "air")
         for drop in digging.drops(block, tool):
-            if self._luck.random() < drop.chance:
+            if not self.facts.items[drop.item].token and self._luck.random() < drop.chance:
                 self.litter.drop(Slot.new(self.facts, drop.item, self._luck.randint(drop.least, drop.most)), at)
                 if drop.alone:
                     break
