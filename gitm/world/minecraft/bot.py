@@ -5,7 +5,6 @@ import math
 import threading
 import time
 import zlib
-from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,12 +15,13 @@ import numpy as np
 from gitm import paths
 from gitm.game.facts import Block, GameFacts
 from gitm.game.palette import HEIGHT, MIN_Y, Cells, Palette, Position
-from gitm.game.timing import REACH, SLOTS, TICKS_PER_SECOND
+from gitm.game.timing import REACH, TICKS_PER_SECOND
 from gitm.records.errors import InfrastructureError
-from gitm.world.body import LooseItem, Status
+from gitm.world.body import Creature, LooseItem, Status
 from gitm.world.legality import RefusedError
 from gitm.world.minecraft.bridge import Bridge
 from gitm.world.minecraft.orders import order_for
+from gitm.world.minecraft.readings import read_creatures, read_status
 from gitm.world.minecraft.server import Server
 from gitm.world.primitives import DONE, Outcome, Primitive
 from gitm.world.reach import in_reach
@@ -40,7 +40,7 @@ class Login:
 
 
 class Bot:
-    dig_speed = 1.0
+    dig_speed = strength = 1.0
 
     def __init__(
         self, server: Server, login: Login, facts: GameFacts, palette: Palette, tell: Callable[[str], None]
@@ -84,6 +84,9 @@ class Bot:
     def loose_items(self) -> list[LooseItem]:
         return self._loose
 
+    def creatures(self) -> list[Creature]:
+        return self._creatures
+
     def start(self, primitive: Primitive) -> None:
         self._outcome, self._refusal = None, ""
         self._mirror.fetch_around(self._status.position, math.ceil(REACH) + 1)
@@ -123,6 +126,7 @@ class Bot:
             profilesFolder=str(paths.home("logins")),
             palette=list(self._palette.ids),
             renamed=self._facts.renamed,
+            crops={crop.block: (crop.young, crop.stages) for crop in self._facts.crops},
         )
         deadline = time.monotonic() + JOIN_SECONDS[self._login.auth]
         try:
@@ -165,24 +169,8 @@ class Bot:
         return news
 
     def _take_in(self, senses: Any) -> None:
-        items = self._facts.items
-        inventory: Counter[str] = Counter()
-        uses: Counter[str] = Counter()
-        for name, count, worn in senses["slots"]:
-            if name in items:
-                inventory[name] += count
-                uses[name] += max(1, items[name].durability - worn) if items[name].tool else 0
-        self._status = Status(
-            tick=self.tick,
-            position=tuple(senses["position"]),
-            health=senses["health"],
-            air=senses["air"],
-            deaths=self._earlier_deaths + senses["deaths"],
-            inventory=dict(inventory),
-            uses=dict(+uses),
-            free_slots=SLOTS - len(senses["slots"]),
-            held=senses["held"] if senses["held"] in items else None,
-        )
+        self._status = read_status(self._facts, senses, self.tick, self._earlier_deaths)
+        self._creatures = read_creatures(self._facts, senses)
         self._biome: str = senses["biome"]
         self._loose = [LooseItem(name, tuple(at)) for name, at in senses["loose"]]
         for x, y, z, block in senses["changes"]:

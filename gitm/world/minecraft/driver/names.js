@@ -4,13 +4,18 @@ const { legacy } = require('minecraft-data')
 const bare = (id) => id?.replace(/^minecraft:|\[.*/g, '')
 
 class Names {
-  constructor (registry, { palette, renamed }) {
+  constructor ({ registry, _client: client }, { palette, renamed, crops }) {
     this.registry = registry
+    this.crops = crops
     this.renamed = new Map(Object.entries(renamed))
     this.numbers = new Map(palette.map((name, number) => [name, number]))
     this.flattened = registry.supportFeature('theFlattening')
     this.Block = require('prismarine-block')(registry)
     this.states = []
+    // From 1.21 on, each server numbers the enchantments itself.
+    client.on('registry_data', ({ id, entries }) => {
+      if (id === 'minecraft:enchantment') this.serversEnchantments = entries.map(({ key }) => bare(key))
+    })
   }
 
   today (name) {
@@ -23,6 +28,19 @@ class Names {
     return this.today(bare(items[`${item.type}:${item.metadata}`] ?? items[`${item.type}:0`]) ?? item.name)
   }
 
+  enchantment (id) {
+    const name = typeof id === 'string' ? bare(id) : this.serversEnchantments?.[id] ?? this.registry.enchantments[id]?.name
+    return name === 'sweeping' ? 'sweeping_edge' : name ?? null
+  }
+
+  // Read here, since prismarine-item gives another shape for each version, and misses those of a book.
+  enchantments (item) {
+    const listed = item.componentMap
+      ? ['enchantments', 'stored_enchantments'].flatMap((key) => item.componentMap.get(key)?.data.enchantments ?? []).map(({ id }) => id)
+      : ['ench', 'Enchantments', 'StoredEnchantments'].flatMap((key) => item.nbt?.value[key]?.value.value ?? []).map(({ id }) => id?.value)
+    return listed.map((id) => this.enchantment(id)).filter(Boolean).sort()
+  }
+
   block (state) {
     return (this.states[state] ??= this.numbers.get(this.today(this.blockName(state))) ?? this.numbers.get('barrier'))
   }
@@ -30,10 +48,15 @@ class Names {
   blockName (state) {
     if (this.flattened) {
       const block = this.Block.fromStateId(state, 0)
-      return block.isWaterlogged && block.boundingBox === 'empty' ? 'water' : block.name
+      return block.isWaterlogged && block.boundingBox === 'empty' ? 'water' : this.byAge(block.name, block.getProperties().age)
     }
     const metas = [state & 15, ...Array(16).keys()]
-    return bare(metas.map((meta) => legacy.pc.blocks[`${state >> 4}:${meta}`]).find(Boolean))
+    return this.byAge(bare(metas.map((meta) => legacy.pc.blocks[`${state >> 4}:${meta}`]).find(Boolean)), state & 15)
+  }
+
+  byAge (name, age) {
+    const [young, stages] = this.crops[name] ?? []
+    return Number(age) < stages ? young : name
   }
 }
 

@@ -5,14 +5,21 @@ const { Vec3 } = require('vec3')
 const MIN_Y = -64
 const HEIGHT = 384
 const FULL_AIR = 300
+const DIFFICULTIES = ['peaceful', 'easy', 'normal', 'hard']
 
 class Senses {
-  constructor (bot, names, legs) {
-    Object.assign(this, { bot, names, legs })
+  constructor (bot, names, legs, creatures) {
+    Object.assign(this, { bot, names, legs, creatures })
     this.changes = []
     this.arrivals = []
     this.air = FULL_AIR
     this.deaths = 0
+    this.offers = []
+    this.difficulty = 'normal'
+    // mineflayer loses it, since it expects a number and is given a name.
+    for (const packet of ['login', 'difficulty']) {
+      bot._client.on(packet, ({ difficulty }) => { this.difficulty = DIFFICULTIES[difficulty] ?? difficulty ?? this.difficulty })
+    }
     bot.on('blockUpdate', (old, { position: { x, y, z }, stateId }) => this.changes.push([x, y, z, names.block(stateId)]))
     bot.on('chunkColumnLoad', ({ x, z }) => this.arrivals.push([x >> 4, z >> 4]))
     bot.on('death', () => this.deaths++)
@@ -27,18 +34,26 @@ class Senses {
     const { bot, names } = this
     const cell = this.legs.cell
     const loose = Object.values(bot.entities).filter((entity) => entity.position.distanceTo(cell) < 24 && /^item$/i.test(entity.name))
+    const stack = (item) => [names.item(item), item.count, item.maxDurability ? item.durabilityUsed : 0, names.enchantments(item)]
     return {
       position: cell.toArray(),
       health: bot.health,
+      food: bot.food,
       air: this.air,
+      time: bot.time.timeOfDay ?? 0,
+      difficulty: this.difficulty,
+      experience: [bot.experience.level ?? 0, bot.experience.progress ?? 0],
+      offers: this.offers,
       deaths: this.deaths,
       biome: bot.registry.biomes[bot.world.getBiome(cell)]?.name ?? 'unknown',
-      slots: bot.inventory.items().map((item) => [names.item(item), item.count, item.maxDurability ? item.durabilityUsed : 0]),
+      slots: bot.inventory.items().map(stack),
+      worn: bot.inventory.slots.slice(5, 9).filter(Boolean).map(stack),
       held: bot.heldItem ? names.item(bot.heldItem) : null,
       loose: loose.flatMap((entity) => {
         const known = entity.metadata[bot.supportFeature('metadataIxOfItem')] && entity.getDroppedItem()
         return known ? [[names.item(known), entity.position.offset(0, 0.1, 0).floored().toArray()]] : []
       }),
+      creatures: this.creatures.report(),
       changes: this.changes.splice(0),
       arrivals: this.arrivals.splice(0)
     }

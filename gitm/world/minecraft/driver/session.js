@@ -1,5 +1,6 @@
 // One bot's stay on a server. Chat from others is never read.
 const mineflayer = require('mineflayer')
+const { Creatures } = require('./creatures')
 const { Hands } = require('./hands')
 const { Job } = require('./job')
 const { Legs } = require('./legs')
@@ -30,11 +31,12 @@ class Session {
   equip (options) {
     const { bot } = this
     quirksOf(options.brand)?.apply(bot)
-    const names = new Names(bot.registry, options)
+    const names = new Names(bot, options)
+    const creatures = new Creatures(bot)
     this.legs = new Legs(bot)
     this.windows = new Windows(bot, names)
     this.hands = new Hands(bot, this.legs, this.windows)
-    this.senses = new Senses(bot, names, this.legs)
+    this.senses = new Senses(bot, names, this.legs, creatures)
   }
 
   async arrive () {

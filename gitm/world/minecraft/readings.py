@@ -1,0 +1,56 @@
+"""Turns what the driver reports into the records of the Body protocol."""
+
+from collections import Counter
+from typing import Any
+
+from gitm.game.experience import points_for
+from gitm.game.facts import GameFacts
+from gitm.game.timing import SLOTS
+from gitm.world.body import Creature, Offer, Status
+
+# Monsters that the facts have no row for, by the row that they are most like.
+KIN = {
+    "zombie": ("drowned", "zombie_villager", "vindicator", "vindication_illager", "silverfish", "endermite"),
+    "skeleton": ("stray", "bogged", "parched", "wither_skeleton", "pillager"),
+    "spider": ("cave_spider",),
+    "slime": ("magma_cube",),
+    "witch": ("evoker", "evocation_illager"),
+}
+ROW_OF = {name: row for row, names in KIN.items() for name in names}
+
+
+def read_status(facts: GameFacts, senses: Any, tick: int, earlier_deaths: int) -> Status:
+    items = facts.items
+    stacks = [stack for stack in senses["slots"] + senses["worn"] if stack[0] in items]
+    inventory: Counter[str] = Counter()
+    uses: Counter[str] = Counter()
+    for name, count, damage, _ in stacks:
+        inventory[name] += count
+        uses[name] += max(1, items[name].durability - damage) if items[name].tool else 0
+    level, part = senses["experience"]  # the server's own total does not fall when levels are spent
+    return Status(
+        tick=tick,
+        position=tuple(senses["position"]),
+        health=senses["health"],
+        air=senses["air"],
+        deaths=earlier_deaths + senses["deaths"],
+        inventory=dict(inventory),
+        uses=dict(+uses),
+        free_slots=SLOTS - len(senses["slots"]),
+        held=senses["held"] if senses["held"] in items else None,
+        food=senses["food"],
+        time_of_day=senses["time"],
+        difficulty=senses["difficulty"],
+        experience=points_for(level) + round(part * (points_for(level + 1) - points_for(level))),
+        worn=tuple(name for name, *_ in senses["worn"] if name in items),
+        enchanted=tuple((name, tuple(enchantments)) for name, _, _, enchantments in stacks if enchantments),
+        offers=tuple(Offer(*offer) for offer in senses["offers"]),
+    )
+
+
+def read_creatures(facts: GameFacts, senses: Any) -> list[Creature]:
+    return [
+        Creature(number, row, tuple(at), roused, spent)
+        for number, name, at, roused, spent in senses["creatures"]
+        if (row := name if name in facts.mobs else ROW_OF.get(name, name)) in facts.mobs
+    ]
