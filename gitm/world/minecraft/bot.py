@@ -1,7 +1,6 @@
 """A mineflayer bot. It is a Body, and since its clock is the wall's, also its own World."""
 
 import base64
-import math
 import threading
 import time
 import zlib
@@ -13,18 +12,17 @@ from typing import Any
 import numpy as np
 
 from gitm import paths
-from gitm.game.facts import Block, GameFacts
-from gitm.game.palette import HEIGHT, MIN_Y, Cells, Palette, Position
-from gitm.game.timing import REACH, TICKS_PER_SECOND
+from gitm.game.facts import GameFacts
+from gitm.game.palette import HEIGHT, MIN_Y, Cells, Palette
+from gitm.game.timing import CAST, DAY, SHRUG_OFF, TICKS_PER_SECOND
 from gitm.records.errors import InfrastructureError
 from gitm.world.body import Creature, LooseItem, Status
 from gitm.world.legality import RefusedError
 from gitm.world.minecraft.bridge import Bridge
-from gitm.world.minecraft.orders import order_for
+from gitm.world.minecraft.orders import Situation, order_for
 from gitm.world.minecraft.readings import read_creatures, read_status
 from gitm.world.minecraft.server import Server
-from gitm.world.primitives import DONE, Outcome, Primitive
-from gitm.world.reach import in_reach
+from gitm.world.primitives import DONE, Attack, Outcome, Primitive, Wait
 from gitm.world.volume import Chunk, Mirror
 
 POLL = 4  # ticks; how long a reflex may have to wait
@@ -51,6 +49,8 @@ class Bot:
         self._id = self._reconnects = self._earlier_deaths = 0
         self._outcome: Outcome | None = DONE
         self._refusal = ""
+        self._next: Attack | None = None  # it is judged only once the arm is ready
+        self._struck = -DAY
         self._started = time.monotonic()
         self._join()
         self._started = time.monotonic()
@@ -63,6 +63,9 @@ class Bot:
         news = self._poll(max(0, min(POLL, until - self.tick)))
         if news["ended"]:
             self._rejoin(news["ended"])
+        elif news["outcome"] == "" and self._next:
+            attack, self._next = self._next, None
+            self._send(attack)
         elif news["outcome"] is not None:
             reason = self._refusal or news["outcome"]
             self._outcome = Outcome(not reason, reason)
@@ -88,13 +91,12 @@ class Bot:
         return self._creatures
 
     def start(self, primitive: Primitive) -> None:
-        self._outcome, self._refusal = None, ""
-        self._mirror.fetch_around(self._status.position, math.ceil(REACH) + 1)
-        try:
-            order = order_for(primitive, self._facts, self._status, self._block, self._reaches)
-        except RefusedError as refusal:
-            order, self._refusal = {"kind": "wait", "ticks": 1}, str(refusal)
-        self._bridge.call("start", id=self._id, primitive=order)
+        self._outcome, self._refusal, self._next = None, "", None
+        if isinstance(primitive, Attack) and (ticks := self._ticks_until_blow()) > 0:
+            self._next = primitive
+            self._send(Wait(ticks))
+        else:
+            self._send(primitive)
 
     def outcome(self) -> Outcome | None:
         return self._outcome
@@ -109,11 +111,19 @@ class Bot:
         with suppress(InfrastructureError):
             self._bridge.call("close", id=self._id)
 
-    def _block(self, at: Position) -> Block:
-        return self._palette.blocks[self._mirror[at]]
+    def _ticks_until_blow(self) -> int:
+        held = self._facts.items.get(self._status.held or "")
+        return self._struck + max(SHRUG_OFF, held.swing if held else 0) - self.tick
 
-    def _reaches(self, at: Position) -> bool:
-        return in_reach(self._mirror.cells, self._palette.flags, *self._status.position, *at)
+    def _send(self, primitive: Primitive) -> None:
+        self._mirror.fetch_around(self._status.position, CAST + 1)
+        now = Situation(self._facts, self._palette, self._mirror, self._status, self._creatures)
+        try:
+            order = order_for(primitive, now)
+            self._struck = self.tick + 1 if isinstance(primitive, Attack) else self._struck
+        except RefusedError as refusal:
+            order, self._refusal = {"kind": "wait", "ticks": 1}, str(refusal)
+        self._bridge.call("start", id=self._id, primitive=order)
 
     def _join(self) -> None:
         server = self._server

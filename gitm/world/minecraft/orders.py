@@ -1,58 +1,117 @@
 """Turns a primitive into an order for the driver, once it has passed the checks that a server would not make."""
 
+import math
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from gitm.game.facts import GameFacts
-from gitm.game.palette import FACES, Position, shifted
+from gitm.game import timing
+from gitm.game.facts import Block, GameFacts
+from gitm.game.palette import FACES, SIDES, Palette, Position, shifted
+from gitm.world import legality
 from gitm.world import primitives as do
-from gitm.world.body import Status
-from gitm.world.legality import (
-    BlockAt,
-    check_dig,
-    check_move,
-    check_pillar,
-    check_place,
-    check_recipe,
-    require,
-    require_held,
-)
+from gitm.world.body import Creature, Status
+from gitm.world.legality import BlockAt, RefusedError, require, require_held
+from gitm.world.reach import at_arms_length, in_reach
+from gitm.world.volume import Mirror
+
+LONGEST_CAST = 900  # ticks
 
 
-def order_for(
-    primitive: do.Primitive, facts: GameFacts, status: Status, block: BlockAt, reaches: Callable[[Position], bool]
-) -> dict[str, Any]:
-    kind, feet = {"kind": type(primitive).__name__.lower()}, status.position
-    if at := getattr(primitive, "at", None):
-        require(reaches(at), "it is out of reach")
+@dataclass(frozen=True)
+class Situation:
+    facts: GameFacts
+    palette: Palette
+    mirror: Mirror
+    status: Status
+    creatures: Sequence[Creature]
+
+    def block(self, at: Position) -> Block:
+        return self.palette.blocks[self.mirror[at]]
+
+    def require_in_reach(self, at: Position) -> None:
+        require(in_reach(self.mirror.cells, self.palette.flags, *self.status.position, *at), "it is out of reach")
+
+    def at_hand(self, mob: int) -> Creature:
+        if (creature := next((creature for creature in self.creatures if creature.id == mob), None)) is None:
+            raise RefusedError("it is gone")
+        height = self.facts.mobs[creature.name].height
+        near = at_arms_length(self.mirror.cells, self.palette.flags, *self.status.position, *creature.at, height)
+        require(near, "it is out of reach")
+        return creature
+
+
+def order_for(primitive: do.Primitive, now: Situation) -> dict[str, Any]:
+    if (at := getattr(primitive, "at", None)) and not isinstance(primitive, do.Fish):
+        now.require_in_reach(at)
+    fields = {} if isinstance(primitive, do.Craft) else asdict(primitive)
+    return {"kind": type(primitive).__name__.lower()} | fields | _checked(primitive, now)
+
+
+def _checked(primitive: do.Primitive, now: Situation) -> dict[str, Any]:
+    """What the driver needs to know beyond the primitive's own fields."""
+    facts, status, block, feet = now.facts, now.status, now.block, now.status.position
+    if item := getattr(primitive, "item", None):
+        require(isinstance(primitive, do.Fetch) or item in status.inventory, f"too few {item} are held")
     match primitive:
         case do.Move(to):
-            check_move(block, feet, to)
+            legality.check_move(block, feet, to)
         case do.Dig(at):
-            return kind | {"at": at, "ticks": check_dig(block, feet, at, facts.items.get(status.held or ""))}
+            return {"ticks": legality.check_dig(block, feet, at, facts.items.get(status.held or ""))}
         case do.Place(item, at):
-            require_held(status.inventory, {item: 1})
-            check_place(facts, block, item, at, [feet])
-            return kind | asdict(primitive) | {"against": _support(block, at)}
+            bed = item in facts.groups["bed"]
+            legality.check_place(
+                facts, block, "red_bed" if bed else item, at, [feet]
+            )  # before 1.13, the only bed block
+            return {"against": _support(block, at), "facing": _room_for_bed(block, feet, at) if bed else None}
         case do.Pillar(item):
-            require_held(status.inventory, {item: 1})
-            check_pillar(facts, block, item, feet)
+            legality.check_pillar(facts, block, item, feet)
             require("opens" not in block(shifted(feet, 0, -1, 0)).traits, "a click would open the block stood on")
         case do.Craft(recipe, using, at):
-            check_recipe(facts, recipe, using)
+            legality.check_recipe(facts, recipe, using)
             require_held(status.inventory, using)
             require(recipe.station != "smithing_table", "the bot cannot use a smithing table")
             require(
                 not recipe.station or (at and block(at).name == recipe.station), f"there is no {recipe.station} there"
             )
-            return kind | {"at": at if recipe.station else None, "grid": _grid(primitive), "result": recipe.result}
+            return {"at": at if recipe.station else None, "grid": _grid(primitive), "result": recipe.result}
         case do.Stoke(at) | do.Unload(at):
-            require(block(at).name == "furnace", "there is no furnace there")
+            require(block(at).name in legality.FURNACES, "there is no furnace there")
         case do.Toss(item, count):
             require_held(status.inventory, {item: count})
-    return kind | asdict(primitive)
+        case do.Wear(item):
+            require(facts.items[item].worn_as, f"{item} cannot be worn")
+            return {"part": facts.items[item].worn_as}
+        case do.Attack(mob):
+            now.at_hand(mob)
+        case do.UseOnMob(item, mob):
+            creature = now.at_hand(mob)
+            require(facts.usage(item, creature.name), f"{item} does nothing to {creature.name}")
+            require(not creature.spent, "it has nothing to give")
+        case do.Use(item, at):
+            legality.check_use(facts, block, item, at)
+        case do.Eat(item):
+            legality.check_eat(facts, item, status.food)
+            return {"ticks": timing.EAT}
+        case do.Fish(at):
+            require_held(status.inventory, {"fishing_rod": 1})
+            legality.check_fish(block, feet, at)
+            return {"ticks": LONGEST_CAST}
+        case do.Sleep(at):
+            legality.check_sleep(facts, block, at, status.time_of_day)
+            return {"night": (timing.SUNLESS.start, timing.SUNLESS.stop)}
+        case do.Enchant(at, item, offer):
+            legality.check_enchant(facts, block, at, item, status)
+            if offer is not None:
+                require(offer in range(3), "the table has no such offer")
+                require_held(status.inventory, {"lapis_lazuli": offer + 1})
+        case do.Stash(at, item, count):
+            require_held(status.inventory, {item: count})
+            require(block(at).name in legality.CHESTS, "there is no chest there")
+        case do.Fetch(at):
+            require(block(at).name in legality.CHESTS, "there is no chest there")
+    return {}
 
 
 def _support(block: BlockAt, at: Position) -> Position:
@@ -60,6 +119,14 @@ def _support(block: BlockAt, at: Position) -> Position:
     supports = [place for place in beside if block(place).shape == "solid" and "opens" not in block(place).traits]
     require(supports, "there is nothing to place it against")
     return supports[0]
+
+
+def _room_for_bed(block: BlockAt, feet: Position, foot: Position) -> Position:
+    """The way to face, which is where its head goes: onto a floor, and away from the body, if that can be."""
+    heads = {shifted(foot, *side): side for side in SIDES}
+    free = [at for at in heads if "replaceable" in block(at).traits and at not in (feet, shifted(feet, 0, 1, 0))]
+    require(free, "there is no room for a bed")
+    return heads[max(free, key=lambda at: (block(shifted(at, 0, -1, 0)).shape == "solid", math.dist(at, feet)))]
 
 
 def _grid(craft: do.Craft) -> list[str | None]:

@@ -1,10 +1,9 @@
 // Breaking and placing. Nothing is predicted: a block has changed once the server says so.
 const { Vec3 } = require('vec3')
-const { TICK } = require('./job')
+const { LAG, TICK } = require('./job')
 
 const [START, CANCEL, FINISH] = [0, 1, 2]
 const PAUSE = 6 // ticks between blocks
-const LAG = 30 // ticks to wait for the server's word
 
 class Hands {
   constructor (bot, legs, windows) {
@@ -48,11 +47,12 @@ class Hands {
     return sides.indexOf(Math.max(...sides))
   }
 
-  async place (job, { item, at, against }) {
+  async place (job, { item, at, against, facing }) {
     await this.windows.hold(job, item)
     const cell = new Vec3(...at)
     await job.until(() => this.legs.distance(this.legs.cell) < 0.2, 10) // so as not to lean into the cell
-    await this.put(job, cell, new Vec3(...against))
+    const put = () => this.put(job, cell, new Vec3(...against), facing ? 'ignore' : true)
+    await (facing ? this.legs.aiming(job, () => this.legs.eye.offset(...facing), put) : put())
   }
 
   async pillar (job, { item }) {
@@ -65,12 +65,12 @@ class Hands {
     await this.put(job, cell, cell.offset(0, -1, 0))
   }
 
-  async put (job, cell, against) {
+  async put (job, cell, against, forceLook = true) {
     const { bot } = this
     const before = bot.blockAt(cell).type
     const held = () => bot.heldItem?.count ?? 0
     const count = held()
-    await bot._genericPlace(bot.blockAt(against), cell.minus(against), { forceLook: true, swingArm: 'right' })
+    await bot._genericPlace(bot.blockAt(against), cell.minus(against), { forceLook, swingArm: 'right' })
     if (!await job.until(() => bot.blockAt(cell)?.type !== before, LAG)) throw new Error('the server did not let it be placed')
     await job.until(() => held() !== count, 4)
   }

@@ -2,11 +2,23 @@
 const { setTimeout: sleep } = require('timers/promises')
 
 const TICK = 50
+const LAG = 30 // ticks to wait for the server's word
 
 class Job {
   constructor (ticks) {
     this.deadline = performance.now() + ticks * TICK
     this.stopped = null
+    this.listeners = []
+  }
+
+  // For as long as the job lasts.
+  listen (emitter, event, listener) {
+    emitter.on(event, listener)
+    this.listeners.push([emitter, event, listener])
+  }
+
+  close () {
+    for (const [emitter, event, listener] of this.listeners.splice(0)) emitter.off(event, listener)
   }
 
   stop (reason) {
@@ -40,4 +52,4 @@ class Job {
   }
 }
 
-module.exports = { Job, TICK }
+module.exports = { Job, LAG, TICK }

@@ -10,6 +10,7 @@ class Legs {
     this.goal = null
     this.moving = false
     this.hopping = false
+    this.halted = false
     bot.on('physicsTick', () => this.steer())
     bot.on('forcedMove', () => { if (!this.moving) this.goal = null })
   }
@@ -32,6 +33,10 @@ class Legs {
     return !this.isLiquid(cell) && this.isLiquid(cell.offset(0, -1, 0)) ? cell.offset(0, -1, 0) : cell
   }
 
+  get eye () {
+    return this.bot.entity.position.offset(0, 1.62, 0)
+  }
+
   get atRest () {
     const { cell, bot } = this
     return this.isLiquid(cell) || (bot.entity.onGround && this.isFloor(cell.offset(0, -1, 0)))
@@ -50,7 +55,7 @@ class Legs {
     const glide = onGround && !swimming ? 2.2 : 5
     const dx = this.goal.x + 0.5 - position.x - velocity.x * glide
     const dz = this.goal.z + 0.5 - position.z - velocity.z * glide
-    const walk = Math.hypot(dx, dz) > CENTRED
+    const walk = !this.halted && Math.hypot(dx, dz) > CENTRED
     if (walk) bot.look(Math.atan2(-dx, -dz), 0, true)
     const climb = this.moving && this.goal.y > position.y + 0.6
     const standing = this.isFloor(this.goal.offset(0, -1, 0)) && position.y > this.goal.y - 0.1
@@ -75,6 +80,28 @@ class Legs {
       this.moving = false
       this.goal = this.cell
     }
+  }
+
+  // Without the small steps to the middle of the cell, each of which turns the head.
+  async still (work) {
+    this.halted = true
+    try {
+      return await work()
+    } finally {
+      this.halted = false
+    }
+  }
+
+  // Does the work once the server has been told where the bot looks.
+  async aiming (job, point, work) {
+    const { velocity } = this.bot.entity
+    await job.until(() => this.distance(this.cell) < 0.2, 10)
+    return this.still(async () => {
+      await job.until(() => Math.hypot(velocity.x, velocity.z) < 0.01, 6)
+      await this.bot.lookAt(point(), true)
+      await job.finish(this.bot.waitForTicks(2))
+      return work()
+    })
   }
 
   // Until any fall is over.

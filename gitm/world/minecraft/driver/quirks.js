@@ -9,11 +9,13 @@ function cuberite (bot) {
   // It never confirms a click in a window.
   bot.inventory.requiresConfirmation = false
   bot.on('windowOpen', (window) => { window.requiresConfirmation = false })
+  // It does not tell a sleeper where it gets up, so mineflayer would leave the bot inside the bed.
+  bot.on('entitySleep', (entity) => { if (entity === bot.entity) entity.position.translate(0.5, 0.6, 0.5) })
   // It sends no health after a respawn, so mineflayer would take the bot for dead.
   bot._client.on('respawn', () => bot._client.emit('update_health', { health: 20, food: 20, foodSaturation: 5 }))
 }
 
-// Cuberite also lets clients of up to 1.14.4 in, but the game that it plays is 1.12.2.
-const QUIRKS = [{ brand: /^cuberite/i, version: '1.12.2', apply: cuberite }]
+// Cuberite also lets clients of up to 1.14.4 in, but the game that it plays is 1.12.2. Its fish take up to 90 s to bite.
+const QUIRKS = [{ brand: /^cuberite/i, version: '1.12.2', apply: cuberite, biteTicks: 2000 }]
 
 exports.quirksOf = (brand) => QUIRKS.find((entry) => entry.brand.test(brand))

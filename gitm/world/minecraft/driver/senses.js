@@ -8,8 +8,8 @@ const FULL_AIR = 300
 const DIFFICULTIES = ['peaceful', 'easy', 'normal', 'hard']
 
 class Senses {
-  constructor (bot, names, legs, creatures) {
-    Object.assign(this, { bot, names, legs, creatures })
+  constructor (bot, names, legs, windows, creatures) {
+    Object.assign(this, { bot, names, legs, windows, creatures })
     this.changes = []
     this.arrivals = []
     this.air = FULL_AIR
@@ -25,7 +25,7 @@ class Senses {
     bot.on('death', () => this.deaths++)
     // Counted here, since not every server reports breath.
     bot.on('physicsTick', () => {
-      const under = legs.isLiquid(bot.entity.position.offset(0, 1.62, 0))
+      const under = legs.isLiquid(legs.eye)
       this.air = under ? Math.max(0, this.air - 1) : Math.min(FULL_AIR, this.air + 4)
     })
   }
@@ -47,7 +47,7 @@ class Senses {
       deaths: this.deaths,
       biome: bot.registry.biomes[bot.world.getBiome(cell)]?.name ?? 'unknown',
       slots: bot.inventory.items().map(stack),
-      worn: bot.inventory.slots.slice(5, 9).filter(Boolean).map(stack),
+      worn: this.windows.worn.map(stack),
       held: bot.heldItem ? names.item(bot.heldItem) : null,
       loose: loose.flatMap((entity) => {
         const known = entity.metadata[bot.supportFeature('metadataIxOfItem')] && entity.getDroppedItem()

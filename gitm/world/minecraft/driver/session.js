@@ -1,12 +1,18 @@
 // One bot's stay on a server. Chat from others is never read.
 const mineflayer = require('mineflayer')
+const { Buckets } = require('./buckets')
+const chests = require('./chests')
 const { Creatures } = require('./creatures')
+const { enchant } = require('./enchanting')
+const { fish } = require('./fishing')
 const { Hands } = require('./hands')
 const { Job } = require('./job')
 const { Legs } = require('./legs')
 const { Names } = require('./names')
 const { quirksOf } = require('./quirks')
 const { Senses } = require('./senses')
+const { sleep } = require('./sleeping')
+const { Uses } = require('./uses')
 const { Windows } = require('./windows')
 
 const PATIENCE = 400 // ticks that a primitive may take beyond its own length
@@ -30,13 +36,16 @@ class Session {
 
   equip (options) {
     const { bot } = this
-    quirksOf(options.brand)?.apply(bot)
-    const names = new Names(bot, options)
+    this.quirks = quirksOf(options.brand)
+    this.quirks?.apply(bot)
+    const names = this.names = new Names(bot, options)
     const creatures = new Creatures(bot)
     this.legs = new Legs(bot)
     this.windows = new Windows(bot, names)
     this.hands = new Hands(bot, this.legs, this.windows)
-    this.senses = new Senses(bot, names, this.legs, creatures)
+    this.uses = new Uses(bot, this.windows, creatures)
+    this.buckets = new Buckets(bot, this.legs, this.windows)
+    this.senses = new Senses(bot, names, this.legs, this.windows, creatures)
   }
 
   async arrive () {
@@ -65,17 +74,27 @@ class Session {
   }
 
   perform (job, primitive) {
-    const { bot, legs, hands, windows } = this
+    const { bot, legs, hands, windows, uses, buckets } = this
     return {
       move: () => legs.move(job, primitive.to),
       dig: () => hands.dig(job, primitive),
       place: () => hands.place(job, primitive),
       pillar: () => hands.pillar(job, primitive),
-      equip: () => windows.hold(job, primitive.item),
+      equip: () => windows.hold(job, primitive.item, primitive.enchantment),
+      wear: () => windows.wear(job, primitive),
       craft: () => windows.craft(job, primitive),
       stoke: () => windows.stoke(job, primitive),
       unload: () => windows.unload(job, primitive),
       toss: () => windows.toss(job, primitive),
+      attack: () => uses.attack(job, primitive),
+      use: () => primitive.item.endsWith('bucket') ? buckets.use(job, primitive) : uses.onBlock(job, primitive),
+      useonmob: () => uses.onMob(job, primitive),
+      eat: () => uses.eat(job, primitive),
+      fish: () => fish(this, job, primitive),
+      sleep: () => sleep(this, job, primitive),
+      enchant: () => enchant(this, job, primitive),
+      stash: () => chests.stash(this, job, primitive),
+      fetch: () => chests.fetch(this, job, primitive),
       wait: () => job.wait(primitive.ticks),
       say: async () => {
         await job.until(() => performance.now() > this.spokeAt + CHAT_GAP)
@@ -95,6 +114,7 @@ class Session {
       await this.perform(job, primitive)
       await this.legs.settle(job)
     })().then(() => '', (error) => error.message).then((refusal) => {
+      job.close()
       if (this.job === job) Object.assign(this, { job: null, outcome: refusal })
     })
   }

@@ -4,6 +4,7 @@ const { Vec3 } = require('vec3')
 const LEFT = 0
 const RIGHT = 1
 const OUTSIDE = -999
+const ARMOUR = { helmet: 5, chestplate: 6, leggings: 7, boots: 8 }
 const PATIENCE = 60 // ticks
 
 class Windows {
@@ -14,6 +15,10 @@ class Windows {
 
   get window () {
     return this.bot.currentWindow ?? this.bot.inventory
+  }
+
+  get worn () {
+    return Object.values(ARMOUR).map((slot) => this.bot.inventory.slots[slot]).filter(Boolean)
   }
 
   // mineflayer predicts what a click does. From 1.17.1 on, the server's own view is asked for after each.
@@ -29,17 +34,30 @@ class Windows {
     }
   }
 
-  // The smallest stack, or the most worn tool.
-  find (name) {
-    const held = this.window.items().filter((item) => this.names.item(item) === name)
-    if (!held.length) throw new Error(`too few ${name} are held`)
-    return held.sort((a, b) => a.count - b.count || (b.durabilityUsed ?? 0) - (a.durabilityUsed ?? 0))[0]
+  // The stacks of an item: plain ones first, or else enchanted ones; then the smallest, or the most worn.
+  among (stacks, name, enchantedFirst = false) {
+    const late = (item) => Number(Boolean(this.names.enchantments(item).length) !== enchantedFirst)
+    return stacks.filter((item) => item && this.names.item(item) === name)
+      .sort((a, b) => late(a) - late(b) || a.count - b.count || (b.durabilityUsed ?? 0) - (a.durabilityUsed ?? 0))
+  }
+
+  find (name, { enchantment, enchanted, worn } = {}) {
+    const fits = (item) => !enchantment || this.names.enchantments(item).includes(enchantment)
+    const item = [this.window.items(), worn ? this.worn : []].flatMap((stacks) => this.among(stacks, name, enchanted)).find(fits)
+    if (!item) throw new Error(enchantment ? `no ${name} with ${enchantment} is held` : `too few ${name} are held`)
+    return item
+  }
+
+  // Of one item, or of all.
+  count (name) {
+    const held = this.bot.inventory.items()
+    return (name ? this.among(held, name) : held).reduce((sum, item) => sum + item.count, 0)
   }
 
   // One of the item into each of the slots, which may repeat.
-  async deal (job, name, slots) {
+  async deal (job, name, slots, choice) {
     while (slots.length) {
-      const { slot, count } = this.find(name)
+      const { slot, count } = this.find(name, choice)
       const now = slots.slice(0, count)
       slots = slots.slice(count)
       await this.click(job, slot)
@@ -115,29 +133,42 @@ class Windows {
     return this.within(job, at, () => this.collect(job, everything ? [2, 1, 0] : [2]))
   }
 
-  async toss (job, { item, count, toward }) {
+  async toss (job, { item, count, toward, enchanted }) {
     await this.bot.look(Math.atan2(-toward[0], -toward[2]), 0, true)
     await job.wait(2)
-    await this.within(job, null, () => this.deal(job, item, Array(count).fill(OUTSIDE)))
+    await this.within(job, null, () => this.deal(job, item, Array(count).fill(OUTSIDE), { enchanted, worn: true }))
   }
 
-  async hold (job, name) {
+  async wear (job, { item, part }) {
+    const { slot } = this.among([...this.worn, ...this.window.items()], item).reduce((best, piece) => piece.durabilityUsed < best.durabilityUsed ? piece : best)
+    if (slot !== ARMOUR[part]) await this.swap(job, slot, ARMOUR[part])
+    if (!this.among(this.worn, item).length) throw new Error('the server did not let it be worn')
+  }
+
+  swap (job, from, to) {
+    return this.within(job, null, async () => {
+      await this.click(job, from)
+      await this.click(job, to)
+      if (this.bot.inventory.selectedItem) await this.click(job, from)
+    })
+  }
+
+  // Keeps to the one that is in hand already.
+  async take (job, name) {
+    if (!this.among([this.bot.heldItem], name).length) await this.hold(job, name)
+  }
+
+  async hold (job, name, enchantment) {
     const { bot } = this
     const { slots, hotbarStart } = bot.inventory
     const hotbar = [...Array(9).keys()]
     const handy = hotbar.find((index) => !slots[hotbarStart + index]) ?? hotbar.find((index) => !slots[hotbarStart + index].maxDurability)
     if (name === null) return bot.setQuickBarSlot(handy ?? bot.quickBarSlot)
-    const { slot } = this.find(name)
+    const { slot } = this.find(name, { enchantment })
     const index = slot >= hotbarStart ? slot - hotbarStart : handy ?? (bot.quickBarSlot + 1) % 9
-    if (slot < hotbarStart) {
-      await this.within(job, null, async () => {
-        await this.click(job, slot)
-        await this.click(job, hotbarStart + index)
-        if (bot.inventory.selectedItem) await this.click(job, slot)
-      })
-    }
+    if (slot < hotbarStart) await this.swap(job, slot, hotbarStart + index)
     bot.setQuickBarSlot(index)
   }
 }
 
-module.exports = { Windows }
+module.exports = { RIGHT, Windows }

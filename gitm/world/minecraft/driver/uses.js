@@ -1,0 +1,66 @@
+// What the held item does to a mob, to a block or to the bot itself.
+const { Vec3 } = require('vec3')
+const { LAG } = require('./job')
+
+const HURT_LAG = 10 // ticks; in a fight, the next blow is worth more than the word on the last
+const ATE = 9 // an entity's status
+
+class Uses {
+  constructor (bot, windows, creatures) {
+    Object.assign(this, { bot, windows, creatures })
+  }
+
+  creature (id) {
+    const entity = this.creatures.find(id)
+    if (!entity) throw new Error('it is gone')
+    return entity
+  }
+
+  async attack (job, { mob }) {
+    const { bot } = this
+    const entity = this.creature(mob)
+    let hurt = false
+    for (const event of ['entityHurt', 'entityDead']) job.listen(bot, event, (victim) => { hurt ||= victim === entity })
+    await bot.lookAt(entity.position.offset(0, entity.height * 0.7, 0), true)
+    bot.attack(entity)
+    if (!await job.until(() => hurt, HURT_LAG)) throw new Error('the blow did no harm')
+    await job.wait(1) // for the word of its death
+  }
+
+  async onMob (job, { item, mob }) {
+    const { bot, windows } = this
+    await windows.take(job, item)
+    const [entity, count] = [this.creature(mob), windows.count(item)]
+    await bot.lookAt(entity.position.offset(0, 1, 0), true)
+    await job.finish(bot.activateEntity(entity))
+    if (!await job.until(() => windows.count(item) < count || this.creatures.isSpent(entity), LAG)) throw new Error('the server did not let it be used')
+    await job.wait(2) // for what it gave
+  }
+
+  async onBlock (job, { item, at }) {
+    const { bot, windows } = this
+    await windows.take(job, item)
+    const [block, count] = [bot.blockAt(new Vec3(...at)), windows.count(item)]
+    await bot._genericPlace(block, new Vec3(0, 1, 0), { forceLook: true, swingArm: 'right' })
+    const used = () => windows.count(item) < count || bot.blockAt(block.position).type !== block.type
+    if (!await job.until(used, LAG)) throw new Error('the server did not let it be used')
+    await job.wait(2) // the block and the item change one after the other
+  }
+
+  async eat (job, { item, ticks }) {
+    const { bot, windows } = this
+    await windows.take(job, item)
+    const [count, food] = [windows.count(item), bot.food]
+    let ate = false
+    job.listen(bot._client, 'entity_status', ({ entityId, entityStatus }) => { ate ||= entityId === bot.entity.id && entityStatus === ATE })
+    bot.activateItem()
+    try {
+      if (!await job.until(() => ate, ticks + LAG)) throw new Error('the server did not let it be eaten')
+    } finally {
+      if (!ate) bot.deactivateItem()
+    }
+    await job.until(() => windows.count(item) < count && bot.food > food, 6)
+  }
+}
+
+module.exports = { Uses }
