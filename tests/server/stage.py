@@ -7,10 +7,12 @@ import subprocess
 from pathlib import Path
 
 from gitm.evaluation.episode import Settings
+from gitm.game.experience import level_of, points_for
 from gitm.world.minecraft.bot import Bot, Login
 from gitm.world.minecraft.bridge import Bridge
 from gitm.world.minecraft.install import install_packages
 from gitm.world.minecraft.server import find_server
+from gitm.world.primitives import Wait
 from tests.scenes import Scene
 
 NAMES = (f"bot{number}" for number in itertools.count())
@@ -52,7 +54,9 @@ class ServerScene(Scene):
         squid.order("reset")
 
     def put(self, block, cells):
-        self.squid.order("fill", block=block, cells=cells)
+        crop = next((crop for crop in self.kit.facts.crops if block in (crop.block, crop.young)), None)
+        age = crop.stages if crop and block == crop.block else 0
+        self.squid.order("fill", block=crop.block if crop else block, cells=cells, state=age)
 
     def spawn(self, at=(0, 64, 0), **inventory):
         self.squid.order("set", spawn=at, inventory=inventory)
@@ -60,8 +64,29 @@ class ServerScene(Scene):
         self.world = self.body = Bot(server, Login(next(NAMES)), self.kit.facts, self.kit.palette, self.told.append)
         return self.body
 
+    def summon(self, name, at, **shows):
+        return self._stage("summon", name=name, at=at, shows=shows)
+
+    def set_time(self, time_of_day):
+        self._stage("time", tick=time_of_day)
+
+    def set_food(self, points):
+        self._stage("food", points=points)
+
+    def set_experience(self, points):
+        level = level_of(points)
+        part = (points - points_for(level)) / (points_for(level + 1) - points_for(level))
+        self._stage("experience", level=level, part=part)
+
+    def _stage(self, order, **args):
+        """And wait for the bot to hear of it."""
+        answer = self.squid.order(order, **args)
+        self.do(Wait(3))
+        return answer
+
     def block(self, at):
-        return self.squid.order("block", at=at)
+        name, age = self.squid.order("block", at=at)
+        return next((crop.young for crop in self.kit.facts.crops if crop.block == name and age < crop.stages), name)
 
     def chat(self):
         return [text for text, _ in self.squid.order("get", key="said")]

@@ -1,7 +1,5 @@
-// Breaking and placing with the game's rules: the time for the tool, its tier and its wear.
+// Breaking with the game's rules: the time for the tool, its tier and its wear.
 const { Vec3 } = require('vec3')
-
-const FACES = [[0, -1, 0], [0, 1, 0], [0, 0, -1], [0, 0, 1], [-1, 0, 0], [1, 0, 0]]
 
 exports.addDigging = (serv, player, { items, bag, setBlock, scene }) => {
   const { registry } = serv
@@ -19,23 +17,9 @@ exports.addDigging = (serv, player, { items, bag, setBlock, scene }) => {
     const tooSoon = Date.now() - started < 0.7 * block.digTime(tool?.id ?? null, false, false, false) - 50
     if (tooSoon || scene().protected || !block.diggable) return player.sendBlock(at, block.stateId)
     await setBlock(at, 0)
-    if (tool?.maxDurability) bag.wear(tool.maxDurability)
+    if (tool?.maxDurability) bag.wear()
     if (block.canHarvest(tool?.id ?? null)) {
       for (const id of block.drops) await items.drop({ name: registry.items[id].name, count: 1 }, at)
     }
-  })
-
-  client.removeAllListeners('block_place')
-  client.on('block_place', async ({ location, direction }) => {
-    const clicked = new Vec3(location.x, location.y, location.z)
-    const { name, boundingBox } = await serv.overworld.getBlock(clicked)
-    if (name === 'crafting_table' || name === 'furnace') return bag.open(name, clicked)
-    const at = clicked.offset(...FACES[direction])
-    const block = registry.blocksByName[bag.hand()?.name]
-    const { x, y, z } = player.position.minus(at.offset(0.5, 0, 0.5))
-    const occupied = Math.max(Math.abs(x), Math.abs(z)) < 0.8 && y < 1 && y > -1.8
-    if (!block || occupied || boundingBox === 'empty') return
-    bag.spend()
-    await setBlock(at, block.defaultState)
   })
 }

@@ -12,7 +12,13 @@ class Items {
   toNotch (stack) {
     if (!stack) return this.Item.toNotch(null)
     const packed = this.Item.toNotch(new this.Item(this.serv.registry.itemsByName[stack.name].id, stack.count))
-    return stack.damage ? { ...packed, addedComponentCount: 1, components: [{ type: 'damage', data: stack.damage }] } : packed
+    const components = stack.damage ? [{ type: 'damage', data: stack.damage }] : []
+    if (stack.enchantment) {
+      const enchantments = [{ id: this.serv.registry.enchantmentsByName[stack.enchantment].id, level: 1 }]
+      const type = stack.name === 'enchanted_book' ? 'stored_enchantments' : 'enchantments'
+      components.push({ type, data: { enchantments, showTooltip: true, showInTooltip: true } })
+    }
+    return { ...packed, addedComponentCount: components.length, components }
   }
 
   async rest (at) {
@@ -23,6 +29,12 @@ class Items {
   async drop (stack, cell, delay = 500) {
     const pile = { stack, id: ++this.serv.entityMaxId, ready: Date.now() + delay }
     this.lay(pile, await this.rest(cell))
+  }
+
+  fling (stack, from, to) {
+    const pile = { stack, id: ++this.serv.entityMaxId, ready: 0 }
+    this.lay(pile, from)
+    pile.at = to
   }
 
   lay (pile, at) {

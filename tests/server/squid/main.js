@@ -7,7 +7,11 @@ globalThis.isMocha = true // or else it swallows errors
 const squid = require('flying-squid')
 const { Vec3 } = require('vec3')
 const { addDigging } = require('./digging')
+const { setExperience } = require('./enchanting')
 const { Items } = require('./items')
+const { Mobs } = require('./mobs')
+const { addPlacing } = require('./placing')
+const { addUsing } = require('./using')
 const { addWindows } = require('./windows')
 
 const serv = squid.createMCServer({
@@ -25,6 +29,7 @@ const serv = squid.createMCServer({
 })
 
 const items = new Items(serv)
+const mobs = new Mobs(serv, items)
 let scene = {}
 const originals = new Map()
 
@@ -37,7 +42,8 @@ async function setBlock (at, state) {
 serv.on('newPlayer', (player) => {
   scene.joins++
   const bag = player.bag = addWindows(serv, player, items, () => scene)
-  addDigging(serv, player, { items, bag, setBlock, scene: () => scene })
+  for (const addRules of [addDigging, addPlacing, addUsing]) addRules(serv, player, { items, bag, setBlock, scene: () => scene })
+  mobs.meet(player, () => scene)
   for (const packet of ['chat_message', 'chat_command', 'chat_command_signed']) {
     player._client.on(packet, ({ message, command }) => scene.said.push([message ?? `/${command}`, Date.now()]))
   }
@@ -54,7 +60,7 @@ serv.on('newPlayer', (player) => {
     bag.show()
     updateHealth(health)
   }
-  for (const [name, count] of Object.entries(scene.inventory)) bag.add(name, count)
+  for (const [name, count] of Object.entries(scene.inventory)) bag.add({ name, count })
   player.on('spawned', () => { if (scene.kick) setTimeout(() => player.kick(scene.kick), scene.kickAfter) })
 })
 
@@ -64,14 +70,23 @@ const orders = {
     for (const [at, state] of originals.values()) await serv.overworld.setBlockStateId(at, state)
     originals.clear()
     items.clear()
-    scene = { spawn: [0, 64, 0], inventory: {}, said: [], joins: 0, furnaces: new Map() }
+    mobs.living.clear()
+    serv.setTime(0)
+    scene = { spawn: [0, 64, 0], inventory: {}, said: [], joins: 0, stations: new Map() }
   },
   set (settings) { Object.assign(scene, settings) },
   get: ({ key }) => scene[key],
-  async fill ({ block, cells }) {
-    for (const cell of cells) await setBlock(new Vec3(...cell), serv.registry.blocksByName[block].defaultState)
+  async fill ({ block, cells, state = 0 }) {
+    for (const cell of cells) await setBlock(new Vec3(...cell), serv.registry.blocksByName[block].defaultState + state)
   },
-  block: async ({ at }) => (await serv.overworld.getBlock(new Vec3(...at))).name,
+  async block ({ at }) {
+    const block = await serv.overworld.getBlock(new Vec3(...at))
+    return [block.name, Number(block.getProperties().age ?? 0)]
+  },
+  summon: ({ name, at, shows }) => mobs.summon(name, new Vec3(...at), shows),
+  time ({ tick }) { serv.setTime(tick) },
+  food ({ points }) { for (const player of serv.players) player.updateFood(points) },
+  experience ({ level, part }) { for (const player of serv.players) setExperience(player, level, part) },
   players: () => serv.players.map((player) => ({ name: player.username, held: player.bag.counts() })),
   kick ({ reason }) { for (const player of serv.players) player.kick(reason) },
   chat ({ text }) { for (const player of serv.players) player.chat(text) },

@@ -1,6 +1,6 @@
 // What a grid makes and what a furnace does, judged from minecraft-data and not from gitm's facts.
 
-const SMELTS = { raw_iron: 'iron_ingot', sand: 'glass', cobblestone: 'stone' }
+const SMELTS = { raw_iron: 'iron_ingot', sand: 'glass', cobblestone: 'stone', beef: 'cooked_beef' }
 const burnTicks = (name) => name === 'coal' ? 1600 : /_planks$|_log$/.test(name) ? 300 : name === 'stick' ? 100 : 0
 
 // minecraft-data lists one recipe for each wood, though the game lets planks be mixed.
@@ -23,8 +23,8 @@ exports.resultOf = (registry, grid, width) => {
 }
 
 exports.Furnace = class {
-  constructor () {
-    Object.assign(this, { slots: [null, null, null], burning: 0, progress: 0, tick: Math.floor(Date.now() / 50) })
+  constructor (ticks) {
+    Object.assign(this, { ticks, slots: [null, null, null], burning: 0, progress: 0, tick: Math.floor(Date.now() / 50) })
   }
 
   take (slot) {
@@ -41,7 +41,7 @@ exports.Furnace = class {
       }
       this.progress = result && this.burning ? this.progress + 1 : 0
       this.burning = Math.max(0, this.burning - 1)
-      if (this.progress === 200) {
+      if (this.progress === this.ticks) {
         this.progress = 0
         this.take(0)
         slots[2] = { name: result, count: (slots[2]?.count ?? 0) + 1 }

@@ -1,8 +1,16 @@
-// A player's inventory, and the windows of the inventory, a crafting table and a furnace.
+// A player's inventory, and the windows of the inventory and of blocks.
 const { Vec3 } = require('vec3')
+const { enchant, showOffers } = require('./enchanting')
 const { Furnace, resultOf } = require('./stations')
 
-const MENUS = { crafting_table: 12, furnace: 14 }
+const MENUS = { chest: 2, crafting_table: 12, enchanting_table: 13, furnace: 14, smoker: 22 }
+
+function station (name) {
+  if (name === 'crafting_table') return { slots: Array(10).fill(null), width: 3 }
+  if (name === 'chest' || name === 'enchanting_table') return { slots: Array(name === 'chest' ? 27 : 2).fill(null) }
+  const furnace = new Furnace(name === 'smoker' ? 100 : 200)
+  return { furnace, slots: furnace.slots }
+}
 
 exports.addWindows = (serv, player, items, scene) => {
   const { registry } = serv
@@ -13,11 +21,11 @@ exports.addWindows = (serv, player, items, scene) => {
   let [cursor, selected, opened, stateId] = [null, 0, 0, 0]
   const limit = (name) => registry.itemsByName[name].stackSize
 
-  function add (name, count, damage) {
+  function add ({ name, count, ...rest }) {
     const order = [...held.keys()].map((index) => (index + 27) % 36)
     for (const index of [...order.filter((index) => held[index]?.name === name), ...order.filter((index) => !held[index])]) {
       const moved = Math.min(count, limit(name) - (held[index]?.count ?? 0))
-      if (moved) (held[index] ??= { name, count: 0, damage }).count += moved
+      if (moved) (held[index] ??= { name, count: 0, ...rest }).count += moved
       count -= moved
     }
     return count
@@ -26,6 +34,7 @@ exports.addWindows = (serv, player, items, scene) => {
   function show () {
     window.furnace?.catchUp()
     if (window.width) window.slots[0] = scene().duds ? null : resultOf(registry, window.slots.slice(1, 1 + window.width ** 2), window.width)
+    if (window.name === 'enchanting_table') showOffers(registry, player, window)
     const slots = [...window.slots, ...held, ...(window.id ? [] : [null])].map((stack) => items.toNotch(stack))
     client.write('window_items', { windowId: window.id, stateId: ++stateId, items: slots, carriedItem: items.toNotch(cursor) })
   }
@@ -41,7 +50,7 @@ exports.addWindows = (serv, player, items, scene) => {
     if (slot === -999) return cursor && toss(one ? 1 : cursor.count)
     const [stacks, index] = slot < window.slots.length ? [window.slots, slot] : [held, slot - window.slots.length]
     const stack = stacks[index]
-    if (stacks !== held && slot === (window.width ? 0 : 2)) {
+    if (stacks !== held && slot === (window.width ? 0 : window.furnace && 2)) {
       if (!stack || cursor) return
       [cursor, stacks[index]] = [stack, null]
       for (let cell = 1; cell <= (window.width ?? 0) ** 2; cell++) if (stacks[cell] && !--stacks[cell].count) stacks[cell] = null
@@ -63,9 +72,15 @@ exports.addWindows = (serv, player, items, scene) => {
     if (stateId === -1) show()
   })
   client.on('close_window', () => {
-    for (const stack of [cursor, ...(window.width ? window.slots.slice(1) : [])]) if (stack) add(stack.name, stack.count, stack.damage)
-    pocket.slots.fill(null);
+    const left = window.width ? window.slots.slice(1, 1 + window.width ** 2) : window.name === 'enchanting_table' ? window.slots : []
+    for (const stack of [cursor, ...left]) if (stack) add(stack)
+    pocket.slots.fill(null, 0, 5);
     [cursor, window] = [null, pocket]
+  })
+
+  client.on('enchant_item', ({ enchantment }) => {
+    enchant(player, window, enchantment)
+    show()
   })
 
   const hand = () => held[27 + selected]
@@ -82,17 +97,22 @@ exports.addWindows = (serv, player, items, scene) => {
     counts: () => held.reduce((counts, stack) => stack ? { ...counts, [stack.name]: (counts[stack.name] ?? 0) + stack.count } : counts, {}),
     clear: changing(() => held.fill(null)),
     spend: changing(() => hand().count--),
-    wear: changing((durability) => { if ((hand().damage = (hand().damage ?? 0) + 1) >= durability) hand().count = 0 }),
+    exchange: changing((name) => {
+      if (--hand().count) add({ name, count: 1 })
+      else held[27 + selected] = { name, count: 1 }
+    }),
+    wear: changing(() => { if ((hand().damage = (hand().damage ?? 0) + 1) >= registry.itemsByName[hand().name].maxDurability) hand().count = 0 }),
     pickUp (stack) {
       const before = stack.count
-      stack.count = add(stack.name, stack.count, stack.damage)
+      stack.count = add(stack)
       if (stack.count < before) show()
       return !stack.count
     },
+    opens: (name) => name in MENUS,
     open (name, at) {
-      const { furnaces } = scene()
-      const furnace = name === 'furnace' ? furnaces.get(`${at}`) ?? furnaces.set(`${at}`, new Furnace()).get(`${at}`) : null
-      window = { id: ++opened % 100 + 1, ...(furnace ? { furnace, slots: furnace.slots } : { slots: Array(10).fill(null), width: 3 }) }
+      const { stations } = scene()
+      if (!stations.has(`${at}`) || name.endsWith('_table')) stations.set(`${at}`, station(name))
+      window = { id: ++opened % 100 + 1, name, ...stations.get(`${at}`) }
       client.write('open_window', { windowId: window.id, inventoryType: MENUS[name], windowTitle: { type: 'string', value: name } })
       show()
     }

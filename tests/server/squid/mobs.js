@@ -1,0 +1,67 @@
+// Mobs that stand still. They can be hit, milked and shorn, and drop the least that they do in the game.
+const { randomUUID } = require('crypto')
+
+const HEALTH = { cow: 10, sheep: 8, pig: 10, chicken: 4 }
+const DROPS = { cow: ['beef'], sheep: ['mutton'], pig: ['porkchop'], chicken: ['chicken'] }
+const DAMAGE = { wooden_sword: 4, stone_sword: 5, iron_sword: 6, diamond_sword: 7 }
+const [DIED, SHORN] = [3, 0x10]
+
+class Mobs {
+  constructor (serv, items) {
+    Object.assign(this, { serv, items, living: new Map() })
+  }
+
+  // `shows` has the type and value of some fields of its metadata.
+  summon (name, at, shows = {}) {
+    const mob = { name, at, health: HEALTH[name] ?? 20, id: ++this.serv.entityMaxId, hurtAt: 0 }
+    const { x, y, z } = at.offset(0.5, 0, 0.5)
+    const type = this.serv.registry.entitiesByName[name].id
+    const still = { pitch: 0, yaw: 0, headPitch: 0, objectData: 0, velocity: { x: 0, y: 0, z: 0 } }
+    this.living.set(mob.id, mob)
+    this.serv._writeAll('spawn_entity', { entityId: mob.id, objectUUID: randomUUID(), type, x, y, z, ...still })
+    this.show(mob, shows)
+    return mob.id
+  }
+
+  show (mob, fields) {
+    const keys = this.serv.registry.entitiesByName[mob.name].metadataKeys
+    const metadata = Object.entries(fields).map(([name, [type, value]]) => ({ key: keys.indexOf(name), type, value }))
+    this.serv._writeAll('entity_metadata', { entityId: mob.id, metadata })
+  }
+
+  hit (mob, bag) {
+    if (Date.now() - mob.hurtAt < 450) return
+    mob.hurtAt = Date.now()
+    mob.health -= DAMAGE[bag.hand()?.name] ?? 1
+    if (bag.hand()?.name in DAMAGE) bag.wear()
+    this.serv._writeAll('damage_event', { entityId: mob.id, sourceTypeId: 0, sourceCauseId: 0, sourceDirectId: 0 })
+    if (mob.health > 0) return
+    this.living.delete(mob.id)
+    this.serv._writeAll('entity_status', { entityId: mob.id, entityStatus: DIED })
+    setTimeout(() => this.serv._writeAll('entity_destroy', { entityIds: [mob.id] }), 1000)
+    for (const name of DROPS[mob.name] ?? []) this.items.drop({ name, count: 1 }, mob.at)
+  }
+
+  touch (mob, bag) {
+    const tool = bag.hand()?.name
+    if (tool === 'bucket' && mob.name === 'cow') bag.exchange('milk_bucket')
+    if (tool === 'shears' && mob.name === 'sheep' && !mob.shorn) {
+      mob.shorn = true
+      bag.wear()
+      this.show(mob, { wool: ['byte', SHORN] })
+      this.items.drop({ name: 'white_wool', count: 1 }, mob.at)
+    }
+  }
+
+  meet (player, scene) {
+    player._client.removeAllListeners('use_entity')
+    player._client.on('use_entity', ({ target, mouse }) => {
+      const mob = this.living.get(target)
+      if (!mob || scene().protected || mob.at.offset(0.5, 0, 0.5).distanceTo(player.position) > 4.5) return
+      if (mouse === 1) this.hit(mob, player.bag)
+      else this.touch(mob, player.bag)
+    })
+  }
+}
+
+module.exports = { Mobs }

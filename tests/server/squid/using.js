@@ -1,0 +1,91 @@
+// What an item does when it is used on no block: food, buckets and the fishing rod.
+const { randomUUID } = require('crypto')
+const { Vec3 } = require('vec3')
+
+const [RELEASE, ATE] = [5, 9]
+
+exports.addUsing = (serv, player, { items, bag, setBlock, scene }) => {
+  const { registry } = serv
+  const client = player._client
+  let [chewing, hook] = [null, null]
+
+  function gaze ({ x: yaw, y: pitch }) {
+    const [a, b] = [yaw, pitch].map((degrees) => degrees * Math.PI / 180)
+    return new Vec3(-Math.sin(a) * Math.cos(b), -Math.sin(b), Math.cos(a) * Math.cos(b))
+  }
+
+  async function trace (way, stops) {
+    const eye = player.position.offset(0, 1.62, 0)
+    for (let gone = 0, before; gone < 4.5; gone += 0.01) {
+      const at = eye.plus(way.scaled(gone)).floored()
+      if (before?.equals(at)) continue
+      const block = await serv.overworld.getBlock(at)
+      if (block.boundingBox === 'block' || stops(block)) return { block, at, before }
+      before = at
+    }
+  }
+
+  async function fill (way) {
+    const isSource = (block) => /^(water|lava)$/.test(block.name) && block.stateId === registry.blocksByName[block.name].defaultState
+    const hit = await trace(way, isSource)
+    if (!hit || !isSource(hit.block)) return
+    await setBlock(hit.at, 0)
+    bag.exchange(`${hit.block.name}_bucket`)
+  }
+
+  async function pour (way, fluid) {
+    const hit = await trace(way, () => false)
+    if (!hit) return
+    await setBlock(hit.before, registry.blocksByName[fluid].defaultState)
+    bag.exchange('bucket')
+  }
+
+  function eat ({ foodPoints }) {
+    if (player.food >= 20) return
+    chewing = setTimeout(() => {
+      client.write('entity_status', { entityId: player.id, entityStatus: ATE })
+      player.updateFood(Math.min(20, player.food + foodPoints))
+      bag.spend()
+    }, 1600)
+  }
+
+  // The hook flies as in the game, and a fish bites after a second.
+  async function cast (way) {
+    const level = Math.hypot(way.x, way.z)
+    let [at, speed] = [player.position.offset(0.3 * way.x / level, 1.62, 0.3 * way.z / level), way.scaled(0.6 + 0.5 / level)]
+    while ((await serv.overworld.getBlock(at.floored())).name === 'air') {
+      speed = speed.offset(0, -0.03, 0)
+      at = at.plus(speed)
+      speed = speed.scaled(0.92)
+    }
+    const thrown = hook = { id: ++serv.entityMaxId, at }
+    const [type, still] = [registry.entitiesByName.fishing_bobber.id, { pitch: 0, yaw: 0, headPitch: 0, velocity: { x: 0, y: 0, z: 0 } }]
+    client.write('spawn_entity', { entityId: hook.id, objectUUID: randomUUID(), type, ...at, objectData: player.id, ...still })
+    if ((await serv.overworld.getBlock(at.floored())).name !== 'water') return
+    setTimeout(() => {
+      if (hook !== thrown) return
+      hook.bitten = Date.now()
+      const spread = { offsetX: 0, offsetY: 0, offsetZ: 0, velocityOffset: 0 }
+      client.write('world_particles', { longDistance: false, alwaysShow: false, ...at, ...spread, amount: 6, particle: { type: 'fishing' } })
+    }, 1000)
+  }
+
+  function reel () {
+    if (Date.now() - hook.bitten < 1500) {
+      items.fling({ name: 'cod', count: 1 }, hook.at.floored(), player.position.floored())
+      bag.wear()
+    }
+    client.write('entity_destroy', { entityIds: [hook.id] })
+    hook = null
+  }
+
+  client.on('block_dig', ({ status }) => { if (status === RELEASE) clearTimeout(chewing) })
+  client.on('use_item', ({ rotation }) => {
+    const name = bag.hand()?.name
+    if (scene().protected) return
+    if (name === 'bucket') fill(gaze(rotation))
+    else if (name === 'water_bucket' || name === 'lava_bucket') pour(gaze(rotation), name.replace('_bucket', ''))
+    else if (name === 'fishing_rod') (hook ? reel : cast)(gaze(rotation))
+    else if (name in registry.foodsByName) eat(registry.foodsByName[name])
+  })
+}

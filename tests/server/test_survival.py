@@ -1,0 +1,48 @@
+"""What only a bot meets: other people's pets and beds, mobs that the facts lack, and a server that says no."""
+
+from gitm.world.primitives import Attack, Sleep, Use, UseOnMob, Wait
+
+
+def test_pets_are_not_sensed_and_kin_count_as_their_nearest_row(server_scene):
+    server_scene.spawn()
+    summon, at = server_scene.summon, (2, 64, 0)
+    pets = [
+        summon("cow", at, custom_name=("optional_component", {"type": "string", "value": "Daisy"})),
+        summon("wolf", at, flags=("byte", 0x04)),
+        summon("horse", at, flags=("byte", 0x02)),
+    ]
+    summon("villager", at)
+    summon("pig", (49, 64, 0))
+    summon("drowned", at, baby=("boolean", True))
+    summon("cow", at, baby=("boolean", True))
+    summon("creeper", at, swell_dir=("int", 1))
+    summon("wolf", at, remaining_anger_time=("int", 400))
+    assert [(creature.name, creature.roused, creature.spent) for creature in server_scene.body.creatures()] == [
+        ("zombie", False, False),
+        ("cow", False, True),
+        ("creeper", True, False),
+        ("wolf", True, False),
+    ]
+    assert [server_scene.do(Attack(pet))[0].reason for pet in pets] == ["it is gone"] * 3
+
+
+def test_what_the_server_ignores_has_failed(server_scene, squid):
+    squid.order("set", protected=True)
+    server_scene.fill("water", (0, 63, 2)).spawn(bucket=1, stone_hoe=1)
+    cow = server_scene.summon("cow", (2, 64, 0))
+    tries = [Attack(cow), UseOnMob("bucket", cow), Use("bucket", (0, 63, 2)), Use("stone_hoe", (1, 63, 0))]
+    reasons = [server_scene.do(primitive)[0].reason for primitive in tries]
+    assert reasons == ["the blow did no harm", *["the server did not let it be used"] * 3]
+
+
+def test_a_cancelled_sleep_leaves_the_bed(server_scene, squid):
+    squid.order("set", othersAwake=True)
+    server_scene.fill("red_bed", (1, 64, 0)).spawn()
+    server_scene.set_time(14_000)
+    server_scene.body.start(Sleep((1, 64, 0)))
+    while not squid.order("get", key="asleep"):
+        server_scene.world.advance(server_scene.world.tick + 4)
+        assert server_scene.body.outcome() is None
+    server_scene.body.cancel()
+    server_scene.do(Wait(4))
+    assert not squid.order("get", key="asleep")
