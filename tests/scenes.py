@@ -36,7 +36,7 @@ class Flat:
     def biome(self, position):
         return "plains"
 
-    def spawn_columns(self):
+    def spawn_columns(self, biome=None):
         yield 0, 0
 
 
@@ -47,7 +47,7 @@ class Scene:
     def __init__(self, kit):
         self.kit, self.events = kit, []
         self.terrain = Flat(kit.palette)
-        self.world = EmbeddedWorld(kit.facts, kit.palette, self.terrain, PRESETS["vanilla"], seed=0)
+        self.world = EmbeddedWorld(kit.facts, kit.palette, self.terrain, PRESETS["vanilla"], 0, "peaceful", wild=False)
         self.body = self.interface = None
 
     def fill(self, block, low, high=None):
@@ -61,6 +61,22 @@ class Scene:
     def spawn(self, at=(0, 64, 0), **inventory):
         self.body = self.world.spawn(inventory, at)
         return self.body
+
+    def summon(self, name, at):
+        """A mob that stands still until it is hurt."""
+        life = self.world.mobs.summon(name, at)
+        life.still = True
+        return life.id
+
+    def set_time(self, time_of_day):
+        self.world.set_time(time_of_day)
+
+    def set_food(self, points):
+        self.world.difficulty = "normal"
+        self.body.vitals.food, self.body.vitals.saturation = points, 0
+
+    def set_experience(self, points):
+        self.body.experience = points
 
     def do(self, primitive):
         """One primitive: its outcome, and the ticks that it took."""

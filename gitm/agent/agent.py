@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from gitm.agent.goal_tree import GoalTree
 from gitm.agent.lessons import Lessons
 from gitm.agent.mind import Mind
+from gitm.agent.upkeep import errands
 from gitm.interface.interface import Interface
 from gitm.llm.replies import BadReplyError
 from gitm.memory.working import WorkingMemory
@@ -23,12 +25,6 @@ MOST_DEATHS = 3
 class Stop:
     status: Status
     reason: str
-
-
-def cannot_hunt(steps: Sequence[Goal]) -> str | None:
-    """The reason to refuse them, if one takes a mob."""
-    hunt = next((goal for goal in steps if goal.method == "hunt"), None)
-    return f"It takes {hunt.object} from a {next(iter(hunt.source), 'mob')}, and gitm cannot hunt." if hunt else None
 
 
 class Agent:
@@ -55,10 +51,13 @@ class Agent:
         """Decompose from the state as it is, and carry out one plan for the first goal. False when none is left."""
         interface = self._interface
         tree = yield from think(partial(self._mind.decomposer.decompose, wants, interface.state()))
+        kept = tree.uses() + Counter({item: want.count for want in wants for item in self._facts.members(want.name)})
+        if tree.steps and (errand := (yield from self._errand(tree))):
+            tree, kept = errand, kept + errand.uses()
         self._emit(Decomposed(interface.status.tick, tree.steps, tree.parents))
         self._judge(tree.steps)
-        if reason := tree.reason or cannot_hunt(tree.steps):
-            self.stop = Stop("infeasible", reason)
+        if tree.reason:
+            self.stop = Stop("infeasible", tree.reason)
         elif not tree.steps:
             return False
         elif interface.status.deaths >= MOST_DEATHS:
@@ -66,10 +65,18 @@ class Agent:
         elif reason := self._working[tree.steps[0].target].hopeless():
             self.stop = Stop("gave_up", f"Gave up on {tree.steps[0].target}: {reason}")
         else:
-            wanted = Counter({item: want.count for want in wants for item in self._facts.members(want.name)})
-            interface.keep(tree.uses() + wanted)
+            interface.keep(kept)
             yield from self._attempt(tree.steps[0])
         return True
+
+    def _errand(self, tree: GoalTree) -> Routine[GoalTree | None]:
+        """The goals of the most pressing errand that can be run."""
+        state = self._interface.state()
+        for want in errands(self._facts, state, tree):
+            errand = yield from think(partial(self._mind.decomposer.decompose, [want], state))
+            if errand.steps and not self._working[errand.steps[0].target].hopeless():
+                return errand
+        return None
 
     def _attempt(self, goal: Goal) -> Routine[None]:
         mind, interface, working = self._mind, self._interface, self._working[goal.target]

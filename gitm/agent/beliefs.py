@@ -7,6 +7,15 @@ from gitm.agent.ways import Reply, Way, known_name
 from gitm.game.facts import GameFacts, Ingredient, Recipe
 from gitm.records.plans import Goal, Method
 
+NOTHING: dict[str, Any] = {
+    "recipes": (),
+    "sources": (),
+    "mobs": {},
+    "crops": (),
+    "usages": (),
+    "catches": {},
+    "enchantments": {},
+}
 METHODS: dict[str, Method] = {"mine": "gather", "craft": "craft", "smelt": "smelt", "hunt": "hunt"}
 
 
@@ -14,7 +23,7 @@ class Beliefs:
     def __init__(self, facts: GameFacts, decomposer: Decomposer | None) -> None:
         """Without the facts' own decomposer, no route is known but those that are added."""
         self._facts, self._decomposer = facts, decomposer
-        self._unknown: dict[str, Any] = {} if decomposer else {"recipes": (), "sources": (), "mobs": {}}
+        self._unknown: dict[str, Any] = {} if decomposer else dict(NOTHING)
         self._recipes: list[Recipe] = []
         self._said: dict[str, tuple[str, Reply]] = {}
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 from gitm.agent.expansion import Allows, Expansion, Route, Scope, TooTangledError
+from gitm.agent.finds import Find, finds_of
 from gitm.agent.goal_tree import GoalTree, post_order
 from gitm.agent.ledger import Ledger
 from gitm.agent.merging import merge
-from gitm.agent.prices import Economy, Find
+from gitm.agent.prices import Economy
 from gitm.game.facts import GameFacts, Ingredient
 from gitm.records.plans import Goal, State, Want
 
@@ -52,7 +53,7 @@ class Decomposer:
 
         expansion = Expansion(self.economy, State(), (item,), gather=True)
         priced = expansion.routes(Ledger.opening(self._facts, State(), ()), [item], 1, gather=True)
-        priced = [(price, route) for price, route in priced if isinstance(route, Find) or works(route)]
+        priced = [(price, route) for price, route in priced if _is_plain(route) or works(route)]
         return [route for price, route in priced if price <= SLOWER * priced[0][0] + SLACK]
 
     def _why_not(self, wants: Sequence[Want], chain: Sequence[str], gather: bool) -> str:
@@ -62,7 +63,11 @@ class Decomposer:
                 return f"{path} is not held and cannot be made from what is."
             if chain[-1] in self._facts.source_of and (drops := self._facts.blocks[chain[-1]].drops):
                 return f"{path} drops {drops[0].item} when mined, and not itself. Ask for that, if it will do."
-            return f"{path} comes from no recipe, wild Overworld block or mob drop that gitm knows."
+            if mobs := self._facts.mobs_for(chain[-1]):
+                return f"{path} is dropped by the {mobs[0]}, and no monsters spawn on peaceful."
+            return (
+                f"{path} comes from no recipe, and from no block, mob, crop or catch that gitm knows in the Overworld."
+            )
         asked = " and ".join(f"{want.count} {want.name}" for want in wants)
         return f"Too little is held for {asked}" + (", and a part of it cannot be gathered." if gather else ".")
 
@@ -78,6 +83,12 @@ class Decomposer:
             for option in options
             for recipe in self._facts.recipes_for.get(option, ())
         ]
+        lacking += [
+            [Ingredient(name=kind[0], options=kind) for kind in needs if not any(item in obtainable for item in kind)]
+            for option in options
+            for find in finds_of(self._facts, option)
+            if (needs := [*find.keeps, *(kind for kind, _ in find.takes)]) and not self._facts.mobs_for(option)
+        ]
         lacking = [parts for parts in lacking if parts and not any(self._leads_back(part, trail) for part in parts)]
         if not lacking:
             return [name]
@@ -90,6 +101,10 @@ class Decomposer:
             p for item in part.options for recipe in self._facts.recipes_for.get(item, ()) for p in recipe.ingredients
         ]
         return trail.issuperset(part.options) or bool(sources and all(trail.issuperset(p.options) for p in sources))
+
+
+def _is_plain(route: Route) -> bool:
+    return isinstance(route, Find) and not (route.takes or route.keeps)
 
 
 def made_by(route: Route) -> str:

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from gitm.agent import prices
+from gitm.agent.finds import Find, Need
 from gitm.agent.goal_tree import Node
 from gitm.agent.ledger import Ledger
-from gitm.agent.prices import Economy, Find
+from gitm.agent.prices import Economy
 from gitm.game import digging, timing
-from gitm.game.facts import Block, Recipe
+from gitm.game.facts import SILK_TOUCH, Block, Recipe
 from gitm.records.plans import Goal, State
 
-Need = tuple[tuple[str, ...], int]  # so many of any of these items
 Route = Recipe | Find
 Allows = Callable[[Route], bool]
 SPARE_LOGS = 3  # for the handles of pickaxes that wear out underground
@@ -51,9 +51,7 @@ class Expansion:
         self.finds = cache(lambda item: economy.finds(item, state) if gather else [])
         held = dict.fromkeys(state.inventory, prices.IRREPLACEABLE)
         self._from_stock = prices.spread(held, recipes)
-        self.prices = prices.spread(
-            held | {item: found[0].price for item in items if (found := self.finds(item))}, recipes
-        )
+        self.prices = prices.price_list(state, [find for item in items for find in self.finds(item)], recipes)
         self._tries = 0
 
     def all_of(self, ledger: Ledger, needs: Sequence[Need], scope: Scope) -> Supply | None:
@@ -98,8 +96,13 @@ class Expansion:
         """With their prices, the cheapest first."""
         known = self.prices if gather else self._from_stock
         priced: list[tuple[float, Route]] = []
+
+        def price_of(options: tuple[str, ...], needed: int) -> float:
+            short = needed - sum(ledger.stock.get(option, 0) + (option in ledger.stations) for option in options)
+            return short * min(known.get(option, math.inf) for option in options) if short > 0 else 0
+
         for item in items:
-            priced += [(find.price * count, find) for find in self.finds(item)] if gather else []
+            priced += [(prices.cost(find, count, price_of), find) for find in self.finds(item)] if gather else []
             for recipe in self._facts.recipes_for.get(item, ()):
                 stocked = [sum(ledger.stock.get(option, 0) for option in part.options) for part in recipe.ingredients]
                 times = math.ceil(count / recipe.count)
@@ -112,8 +115,9 @@ class Expansion:
                 melts_gear = (
                     recipe.station == "furnace" and self._facts.items[recipe.ingredients[0].options[0]].durability
                 )
-                if price < math.inf and not (melts_gear and self._gather):
+                if not (melts_gear and self._gather):
                     priced.append((price, recipe))
+        priced = [pair for pair in priced if pair[0] < math.inf]
         allowed = [pair for pair in priced if not (gather and self._allows) or self._allows(pair[1])]
         return sorted(allowed, key=lambda pair: pair[0])
 
@@ -178,35 +182,65 @@ class Expansion:
         return next(filter(None, supplies), None)
 
     def _find(self, ledger: Ledger, find: Find, count: int, scope: Scope) -> tuple[Ledger, Node] | None:
-        facts, ledger = self._facts, ledger.copy()
-        if find.is_mob:
-            ledger.add(facts, find.item, count)
-            return ledger, Node(Goal(object=find.item, count=count, method="hunt", source=(find.source,)))
-        block, digs = facts.blocks[find.source], math.ceil(count / find.mean)
-        tools, aside = digging.tools_giving(block, find.item), Scope(True, scope.trail - {find.item})
-        wear = digs * digging.wear(block, facts.items[tools[0]]) if tools else 0
-        if not (ready := self._tools(ledger, block, tools, wear, aside)):
+        facts, tries = self._facts, find.tries(count)
+        aside = Scope(True, scope.trail)
+        kept = self._keep(ledger, find.keeps, aside)
+        if not kept or not (used := self.all_of(kept.ledger, [(kind, n * tries) for kind, n in find.takes], aside)):
             return None
-        if not (fitted := self._fit_out(ready.ledger, block, digs, aside)):
+        aside = Scope(True, scope.trail - {find.item})
+        block = facts.blocks[find.block] if find.block else None
+        tools = digging.tools_giving(block, find.item) if block else ()
+        tools = () if tools == (SILK_TOUCH,) else tools
+        wear = tries * digging.wear(block, facts.items[tools[0]]) if block and tools else 0
+        if not (ready := self._tools(used.ledger, block, tools, wear, aside)):
+            return None
+        if not (fitted := self._fit_out(ready.ledger, find.source, tries, aside)):
             return None
         if not (ready_again := self._tools(fitted.ledger, block, tools, wear, aside)):
             return None
         ledger = ready_again.ledger
-        tool = max(
-            (tool for tool in tools if ledger.uses[tool]), key=lambda tool: facts.items[tool].speed, default=None
+        usable = (tool for tool in tools if ledger.uses[tool])
+        tool = max(usable, key=lambda tool: facts.items[tool].speed, default=next(iter(kept.taken), None))
+        any_of = scope.family if scope.family and find.item in facts.groups[scope.family] else None
+        goal = Goal(
+            object=find.item,
+            count=count,
+            material=dict(used.taken),
+            tool=tool,
+            method=find.method,
+            source=self._sources(find, any_of or find.item, ledger),
+            any_of=any_of,
         )
         ledger.wear(facts, tools, wear)
         ledger.add(facts, find.item, count)
-        any_of = scope.family if scope.family and find.item in facts.groups[scope.family] else None
-        source = facts.blocks_for(any_of or find.item)
-        goal = Goal(object=find.item, count=count, tool=tool, method="gather", source=source, any_of=any_of)
-        return ledger, Node(goal, ready.nodes + fitted.nodes + ready_again.nodes, tools, wear)
+        before = kept.nodes + used.nodes + ready.nodes + fitted.nodes + ready_again.nodes
+        return ledger, Node(goal, before, tools, wear, tuple(kept.taken))
 
-    def _tools(self, ledger: Ledger, block: Block, tools: tuple[str, ...], wear: int, scope: Scope) -> Supply | None:
+    def _sources(self, find: Find, target: str, ledger: Ledger) -> tuple[str, ...]:
+        if find.method == "gather":
+            return digging.within_means(self._facts, self._facts.blocks_for(target), ledger.uses)
+        return self._facts.mobs_for(target) if find.method == "hunt" else (find.source,) if find.source else ()
+
+    def _keep(self, ledger: Ledger, kinds: Sequence[tuple[str, ...]], scope: Scope) -> Supply | None:
+        """One of each kind, left in stock."""
+        supply = Supply(ledger.copy(), [], Counter())
+        for options in kinds:
+            if options[0] in supply.ledger.stations:
+                supply.taken[options[0]] += 1
+            elif one := self._supply(supply.ledger, options, 1, scope):
+                one.ledger.stock += one.taken
+                supply = Supply(one.ledger, supply.nodes + one.nodes, supply.taken + one.taken)
+            else:
+                return None
+        return supply
+
+    def _tools(
+        self, ledger: Ledger, block: Block | None, tools: tuple[str, ...], wear: int, scope: Scope
+    ) -> Supply | None:
         """Enough of those tools for the wear, of the kind that is cheapest to make and dig with."""
         items = self._facts.items
         short = max(wear, 1) - sum(ledger.uses[tool] for tool in tools)
-        if not tools or short <= 0:
+        if not block or not tools or short <= 0:
             return Supply(ledger, [], Counter())
 
         def price(tool: str) -> float:
@@ -227,20 +261,20 @@ class Expansion:
             made.ledger.stock[item] += total
         return made
 
-    def _fit_out(self, ledger: Ledger, block: Block, digs: int, scope: Scope) -> Supply | None:
+    def _fit_out(self, ledger: Ledger, name: str | None, digs: int, scope: Scope) -> Supply | None:
         """For a search underground: pickaxes for the way down and, while still in daylight, wood to make more."""
-        facts, source = self._facts, self._facts.source_of[block.name]
+        facts, source = self._facts, self._facts.source_of.get(name or "")
         supply = Supply(ledger, [], Counter())
-        if not source.underground or source.y is None:
+        if not source or not source.underground or source.y is None:
             return supply
-        descent = 0 if block.name in self._state.nearby else max(0, ledger.y - source.y)
+        descent = 0 if name in self._state.nearby else max(0, ledger.y - source.y)
         if not source.search and not descent:
             return supply
         while digging.tunnelling_uses(facts, supply.ledger.uses) <= descent:
             if "stone_pickaxe" in scope.trail or not (made := self._new(supply.ledger, "stone_pickaxe", 1, scope)):
                 return None
             supply = Supply(made.ledger, supply.nodes + made.nodes, Counter())
-        if not self._state.underground and not ledger.has_spare_wood and block.name not in self._state.nearby:
+        if not self._state.underground and not ledger.has_spare_wood and name not in self._state.nearby:
             logs = self._spare_logs(2 * source.search * (digs // source.vein))
             if wood := self._supply(supply.ledger, facts.groups["log"], logs, scope):
                 supply = Supply(replace(wood.ledger, has_spare_wood=True), supply.nodes + wood.nodes, Counter())

@@ -17,6 +17,7 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     tools: tuple[str, ...] = ()  # any of these will do
     wear: int = 0
+    keeps: tuple[str, ...] = ()  # what else it works with
 
     def walk(self) -> list["Node"]:
         return [*post_order(self.children), self]
@@ -35,6 +36,7 @@ class GoalTree:
         self.graph: nx.DiGraph[int] = nx.DiGraph()
         self.graph.add_node(ROOT)
         numbers = {node: number for number, node in enumerate(post_order(roots))}
+        self._keeps = {item for node in numbers for item in node.keeps}
         self.graph.add_nodes_from((number, {"goal": node.goal}) for node, number in numbers.items())
         self.graph.add_edges_from((ROOT, numbers[root]) for root in roots)
         self.graph.add_edges_from((numbers[node], numbers[child]) for node in numbers for child in node.children)
@@ -58,4 +60,4 @@ class GoalTree:
         used: Counter[str] = Counter()
         for goal in self.steps:
             used += Counter(goal.material) + Counter(goal.fuel)
-        return used + Counter({goal.tool for goal in self.steps if goal.tool})
+        return used + Counter({goal.tool for goal in self.steps if goal.tool} | self._keeps)

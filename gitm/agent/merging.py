@@ -26,7 +26,7 @@ def merge(facts: GameFacts, opening: Ledger, roots: list[Node]) -> list[Node]:
                     family[place : place + 1] = later.children
                     break
     # Wood comes before anything that may lead underground.
-    wood = next((step for step in steps if step.goal.any_of and not step.children), None)
+    wood = next((step for step in steps if step.goal.any_of == "log" and not step.children), None)
     if wood and wood is not steps[0]:
         siblings(wood).remove(wood)
         roots[0].children.insert(0, wood)
@@ -56,7 +56,7 @@ def _alike(facts: GameFacts, earlier: Node, later: Node) -> bool:
     if a.method == "gather":  # stone is not fetched early, since every tunnel gives it for nothing
         source = facts.easiest_source(a.source)
         return bool(source and source.search)
-    return a.material.keys() == b.material.keys()
+    return a.material.keys() == b.material.keys() and a.source == b.source
 
 
 def _joined(earlier: Node, later: Node) -> Node:

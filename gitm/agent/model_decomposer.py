@@ -45,7 +45,7 @@ class Examiner:
         items = dict.fromkeys([goal.object, *self._facts.members(self.subject(goal))])
         sound = [Way.of(self._facts, route) for item in items for route in self._decomposer.sound_routes(item)]
         same = any(way.fits(self._facts, _named(goal)) for way in sound)
-        return sound + ([Way.of_step(goal)] if goal.material and not same else [])
+        return sound + ([Way.of_step(goal)] if goal.method in ("craft", "smelt") and not same else [])
 
 
 class ModelDecomposer:

@@ -48,5 +48,5 @@ class ModelPlanner:
             return object_schema(words | plan_fields(every, every, MOST_ACTIONS))
         first = table.action_schemas(occasion := Occasion(self._facts, goal, query.state))
         last = [first.pop(name) for name in COUNTED if name in first]
-        unseen = goal.method == "gather" and not occasion.in_sight
+        unseen = bool(goal.source) and not occasion.in_sight
         return object_schema(words | plan_fields(list(first.values()), last, min(len(first), MOST_FIRST), int(unseen)))

@@ -1,31 +1,22 @@
 """Rough prices in seconds for one of each item, by which the Decomposer ranks routes."""
 
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import cache, partial
 
 import networkx as nx
 
-from gitm.game import digging, timing
-from gitm.game.facts import Block, GameFacts, Recipe
+from gitm.agent.finds import Find, as_things_are, finds_of
+from gitm.game import timing
+from gitm.game.facts import GameFacts, Recipe, Source
 from gitm.records.plans import State
 
 OUT_OF_SIGHT = 20
 WALK_A_BLOCK, TUNNEL_A_BLOCK, CLIMB_A_BLOCK = 0.3, 2.0, 1.0
 CRAFT, SMELT = 0.3, 11.0
-IRREPLACEABLE = 1000.0  # for what is held and cannot be got again
-
-
-@dataclass(frozen=True)
-class Find:
-    """A way to get an item from nature: a block or a mob."""
-
-    item: str
-    source: str
-    is_mob: bool
-    mean: float  # items for each block or mob
-    price: float
+IRREPLACEABLE = 10_000.0  # for what is held and cannot be got again
+SHARED_BY = 8  # an item's price bears this part of what is spent once, such as a trek or the wait for night
 
 
 class Economy:
@@ -41,16 +32,21 @@ class Economy:
             edges = [(option, recipe.result) for part in recipe.ingredients for option in part.options]
             self._made_from.add_edges_from(edges)
             self._turned_from.add_edges_from(edges if len(recipe.ingredients) == 1 else ())
-        self._yields = cache(self._natural_yields)
+        self._yields = cache(partial(finds_of, facts))
+        self._needed_for = self._made_from.copy()
+        for item in (item for item in facts.items if self._yields(item)):
+            needs = (need for find in self._yields(item) for need in (*find.keeps, *(kind for kind, _ in find.takes)))
+            self._needed_for.add_edges_from((option, item) for need in needs for option in need)
         self.involved = cache(self._involved)
         self.family_for = cache(self._family_for)
 
     def _involved(self, items: tuple[str, ...]) -> tuple[list[str], list[Recipe]]:
         """The raw materials and the recipes that can have a part in getting these, with tools, stations and fuel."""
         facts = self.facts
-        helpers = [name for name, item in facts.items.items() if item.tool] + list(facts.stations)
+        helpers = [name for name, item in facts.items.items() if item.tool]
+        helpers += {recipe.station for recipe in facts.recipes if recipe.station}
         found = {*items, *helpers, *(item for fuel in facts.fuels for item in facts.members(fuel))}
-        found.update(*(nx.ancestors(self._made_from, item) for item in list(found)))
+        found.update(nx.multi_source_dijkstra_path_length(self._needed_for.reverse(copy=False), found))
         natural = set(facts.dropped_by)
         depth = nx.multi_source_dijkstra_path_length(self._made_from, natural) if natural else {}
         recipes = [recipe for recipe in facts.recipes if recipe.result in found]
@@ -64,48 +60,70 @@ class Economy:
         return next((name for name in self.facts.families if origins.issuperset(self.facts.groups[name])), None)
 
     def finds(self, item: str, state: State) -> list[Find]:
-        found = [
-            find
-            if find.is_mob
-            else replace(find, price=find.price + self._search_price(find.source, state) / find.mean)
-            for find in self._yields(item)
-        ]
-        return sorted(found, key=lambda find: find.price)
+        """Priced with the search, but without what they take."""
+        mobs = self.facts.mobs
+        ways = (as_things_are(find, state) for find in self._yields(item))
+        ways = (find for find in ways if not (state.peaceful and find.source in mobs and mobs[find.source].damage))
+        return [self._with_search(find, state) for find in ways]
 
-    def _natural_yields(self, item: str) -> list[Find]:
-        """Priced for the digging or the hunt, without the search for a block."""
-        facts, found = self.facts, []
-        for name in facts.dropped_by.get(item, ()):
-            block = facts.blocks[name]
-            mean, tools = _mean_drop(block, item), digging.tools_giving(block, item)
-            ticks = digging.dig_ticks(block, facts.items[tools[0]] if tools else None) + timing.DIG_PAUSE
-            found.append(Find(item, name, False, mean, ticks / timing.TICKS_PER_SECOND / mean))
-        for mob in facts.mobs.values():
-            found += [
-                Find(item, mob.name, True, d.mean, mob.haunt.search / d.mean) for d in mob.drops if d.item == item
-            ]
-        return found
-
-    def _search_price(self, block: str, state: State) -> float:
-        source = self.facts.source_of[block]
-        if sighting := state.nearby.get(block):
+    def _with_search(self, find: Find, state: State) -> Find:
+        if not find.source or not (source := self.facts.easiest_source([find.source])):
+            return find
+        setup, lasts = 0.0, min(source.vein, 4)
+        if sighting := state.nearby.get(find.source):
             search = sighting.distance * (CLIMB_A_BLOCK if state.underground or source.underground else WALK_A_BLOCK)
         elif source.underground:
             descent = abs(state.position[1] - source.y) if source.y is not None else 4
             search = OUT_OF_SIGHT + source.search * TUNNEL_A_BLOCK + descent * CLIMB_A_BLOCK
         else:
             ascent = max(10, 70 - state.position[1]) if state.underground else 0
-            search = OUT_OF_SIGHT + source.search * WALK_A_BLOCK + ascent * CLIMB_A_BLOCK
-        return search / min(source.vein, 4)
+            walk = min(source.search, state.remembered.get(find.source, math.inf))
+            search = OUT_OF_SIGHT + walk * WALK_A_BLOCK + ascent * CLIMB_A_BLOCK
+        if not sighting:
+            setup = self._trek(find.source, source, state) * WALK_A_BLOCK + _wait_for(source, state)
+            setup *= max(1, 1 / find.mean / source.vein) if source.trek else 1  # one village has only so much
+        if find.method in ("gather", "hunt") or find.source in self.facts.mobs:
+            return replace(find, price=find.price + search / lasts / find.mean, setup=find.setup + setup)
+        return replace(find, setup=find.setup + setup + search)
+
+    def _trek(self, name: str, source: Source, state: State) -> float:
+        if self.facts.biome_kind(state.biome) in source.biomes:
+            return 0
+        return min(self.facts.trek(source), *(state.remembered.get(it, math.inf) for it in (name, *source.biomes)))
 
 
-def _mean_drop(block: Block, item: str) -> float:
-    odds = 1.0
-    for drop in block.drops:
-        if drop.item == item:
-            return odds * drop.mean
-        odds *= 1 - drop.chance if drop.alone else 1
-    return 1  # it is sheared
+def _wait_for(source: Source, state: State) -> float:
+    if not source.night or state.time_of_day in timing.NIGHT:
+        return 0
+    return (timing.NIGHT.start - state.time_of_day) % timing.DAY / timing.TICKS_PER_SECOND
+
+
+def cost(find: Find, count: int, price_of: Callable[[tuple[str, ...], int], float], shared_by: int = 1) -> float:
+    """Of so many by that way, given the price of so many of one of some items."""
+    taken = sum(price_of(options, math.ceil(round(each * count / find.mean, 6))) for options, each in find.takes)
+    once = find.setup + sum(price_of(options, 1) for options in find.keeps)
+    return find.price * count + taken + once / shared_by
+
+
+def price_list(state: State, finds: list[Find], recipes: list[Recipe]) -> dict[str, float]:
+    """For all that is held, or can be found or made. Finds that take things are priced once those are."""
+    prices = dict.fromkeys(state.inventory, IRREPLACEABLE)
+
+    def price_of(options: tuple[str, ...], count: int) -> float:
+        short = count - sum(state.inventory.get(option, option in state.stations) for option in options)
+        return short * min(prices.get(option, math.inf) for option in options) if short > 0 else 0
+
+    spread_once = False
+    while True:
+        lower: dict[str, float] = {}
+        for find in finds:
+            price = cost(find, 1, price_of, SHARED_BY)
+            if price < 0.9 * lower.get(find.item, prices.get(find.item, math.inf)):
+                lower[find.item] = max(price, CRAFT / 10)
+        if not lower and spread_once:
+            return prices
+        prices, spread_once = spread(prices | lower, recipes), True
+        finds = [find for find in finds if find.takes or find.keeps]
 
 
 def spread(known: Mapping[str, float], recipes: Iterable[Recipe]) -> dict[str, float]:

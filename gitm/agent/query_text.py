@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from gitm.agent.plan_form import plan_text
 from gitm.game.names import counts
+from gitm.game.timing import FULL_HEALTH, SUNLESS, WELL_FED
 from gitm.llm.exchange import CHARACTERS_A_TOKEN
 from gitm.records.plans import Feedback, Query, Turn
 
@@ -22,6 +23,9 @@ def query_text(query: Query, history_tokens: int) -> str:
         "Info": goal.info and json.dumps(goal.info, ensure_ascii=False),
         "Inventory": counts(state.inventory) or "empty",
         "Place": f"{state.biome}, y={state.position[1]}, {'underground' if state.underground else 'on the surface'}",
+        "Body": (state.health < FULL_HEALTH or state.food < WELL_FED)
+        and f"health {state.health:.0f}, food {state.food}",
+        "Time": state.time_of_day in SUNLESS and "night",
         "In sight": ", ".join([*state.stations, *nearby[:NEARBY_SHOWN]]) or "nothing of use",
         "Tried": _history(query.history, history_tokens * CHARACTERS_A_TOKEN),
         "Reference plan": query.reference and plan_text(query.reference.actions),
@@ -42,5 +46,6 @@ def _history(turns: Sequence[Turn], room: int) -> str:
 
 def _outcome(feedback: Feedback) -> str:
     change = ", ".join(f"{count:+} {item}" for item, count in feedback.change.items())
+    reflexes = f" Reflexes: {', '.join(feedback.reflexes)}." if feedback.reflexes else ""
     verdict = f"{feedback.action or 'The plan'} {'worked' if feedback.ok else 'failed'}: {feedback.message}"
-    return " ".join(f"{verdict}{change and f' ({change})'}.".split())
+    return " ".join(f"{verdict}{change and f' ({change})'}.{reflexes}".split())

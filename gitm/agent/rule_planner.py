@@ -3,7 +3,7 @@
 from pydantic import JsonValue
 
 from gitm.game.facts import GameFacts
-from gitm.records.plans import Action, Goal, Plan, Query, State
+from gitm.records.plans import ACTION_FOR, Action, Goal, Plan, Query, State
 
 TO_STONE = 8  # blocks of soil, at most
 
@@ -16,27 +16,26 @@ class RulePlanner:
 
     def plan(self, query: Query) -> Plan:
         goal = query.goal
-        if goal.method == "gather":
-            actions = [*self._search(goal, query.state), Action(name="mine", args=_amount(goal))]
-        else:
-            args = _amount(goal)
+        args = _amount(goal)
+        if goal.method in ("craft", "smelt"):
             args["materials"] = list(goal.material)
-            if goal.fuel:
-                args["fuel"] = list(goal.fuel)
-            actions = [Action(name=goal.method, args=args)]
-        return Plan(action_list=tuple(actions), made_by="rules")
+        if goal.fuel:
+            args["fuel"] = list(goal.fuel)
+        last = Action(name=ACTION_FOR[goal.method], args=args)
+        return Plan(action_list=(*self._search(goal, query.state), last), made_by="rules")
 
     def _search(self, goal: Goal, state: State) -> list[Action]:
-        if any(block in state.nearby for block in goal.source):
+        if not goal.source or any(name in state.nearby for name in goal.source):
             return []
         source, y = self._facts.easiest_source(goal.source), state.position[1]
         if not source or not source.underground:
             up = [Action(name="go_up")] if state.underground else []
-            return [*up, Action(name="explore", args={"object": goal.target, "strategy": "surface"})]
+            return [*up, Action(name="explore", args={"object": goal.sought, "strategy": "surface"})]
         level = y - TO_STONE if source.y is None else source.y
         in_band = source.band is not None and state.underground and y <= source.band[1]
-        down = [] if y <= level or in_band else [Action(name="dig_down", args={"ylevel": level, "object": goal.target})]
-        return [*down, Action(name="explore", args={"object": goal.target, "strategy": "underground"})]
+        down = Action(name="dig_down", args={"ylevel": level, "object": goal.sought})
+        explore = Action(name="explore", args={"object": goal.sought, "strategy": "underground"})
+        return [explore] if y <= level or in_band or source.biomes else [down, explore]
 
 
 def _amount(goal: Goal) -> dict[str, JsonValue]:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, Field
 
 from gitm.agent.expansion import Route
-from gitm.agent.prices import Find
+from gitm.agent.finds import Find
 from gitm.game import digging, names
 from gitm.game.facts import GameFacts, Ingredient
 from gitm.llm.exchange import object_schema
@@ -53,8 +53,8 @@ class Way:
     def of(cls, facts: GameFacts, route: Route) -> "Way":
         if not isinstance(route, Find):
             return cls("smelt" if route.station == "furnace" else "craft", route.ingredients, route.station)
-        if route.is_mob:
-            return cls("hunt")
+        if route.method != "gather" or not route.source:
+            return cls("hunt" if route.method == "hunt" else "other")
         tools = digging.tools_giving(facts.blocks[route.source], route.item)
         return cls("mine", tool=tools[0] if tools else None, blocks=(route.source,))
 
@@ -66,7 +66,7 @@ class Way:
 
     def fits(self, facts: GameFacts, named: Named) -> bool:
         """A table may be named for what needs none, and a block may be named as the material of its drop."""
-        if named.method != self.method or self.method == "hunt":
+        if named.method != self.method or self.method in ("hunt", "other"):
             return named.method == self.method
         tool = named.tool_name and known_name(facts, named.tool_name)
         if (named.tool_name and not tool) or tool not in (self.tool, self.method == "craft" and "crafting_table"):
@@ -115,7 +115,7 @@ def open_schema(tools: Sequence[str] | None, *, any_route: bool = False) -> dict
         _route("hunt"),
     ]
     others = [_route("other", materials=materials | {"minItems": 0}, tool=word), _route("none")]
-    return _schema(routes + others if any_route else routes)
+    return _schema(routes + (others if any_route else [_route("other")] if tools else []))
 
 
 def narrow_schema(facts: GameFacts, ways: Sequence[Way]) -> dict[str, Any]:

@@ -1,7 +1,8 @@
+from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,15 +11,20 @@ from gitm.cli.groups import grouped
 from gitm.cli.model_options import ModelOptions, Switches
 from gitm.records.errors import InputError
 
+if TYPE_CHECKING:
+    from gitm.tasks.task import Task
+
 ABLATION = "ablation"
 
 
 @grouped
 def evaluate(
     *,
-    suite: Annotated[str, typer.Argument(help="The suite to run: diamond; or ablation, the paper's five rows of it.")],
-    seeds: options.Seeds = "0-39",
-    only: Annotated[str, typer.Option(metavar="GLOB", help="Run the tasks whose id matches.")] = "*",
+    suite: Annotated[str, typer.Argument(help="diamond; overworld, the paper's 262 items; or ablation.")],
+    seeds: Annotated[str | None, typer.Option(help="Such as 1,5,10-12. By default 0-39, or for overworld 0-2.")] = None,
+    only: Annotated[
+        str, typer.Option(metavar="GLOB", help="Run the tasks whose id matches; several with commas.")
+    ] = "*",
     workers: options.Workers = 1,
     list_tasks: Annotated[bool, typer.Option("--list", help="List the tasks, and run none.")] = False,
     place: options.Place,
@@ -35,14 +41,15 @@ def evaluate(
     from gitm.tasks.suites import load_suite
 
     suite = suite.strip().lower()
-    if not (
-        tasks := [task for task in load_suite("diamond" if suite == ABLATION else suite) if fnmatch(task.id, only)]
-    ):
+    known = load_suite("diamond" if suite == ABLATION else suite)
+    globs = [glob.strip().lower() for glob in only.split(",")]
+    if not (tasks := [task for task in known.tasks if any(fnmatch(task.id, glob) for glob in globs)]):
         raise InputError(f"No task of {suite} matches {only!r}. See them with --list.")
     if list_tasks:
-        listing = [{"id": task.id, "supported": True, "reason": None} for task in tasks]
-        return output.print_json(listing) if as_json else print(*(task.id for task in tasks), sep="\n")
-    numbers = options.read_seeds(seeds)
+        return _list(tasks, peaceful=place.difficulty == "peaceful", as_json=as_json)
+    numbers = options.read_seeds(known.seeds if seeds is None else seeds)
+    if place.time_limit is None:
+        place = replace(place, time_limit=known.time_limit)
     if suite == ABLATION:
         place, switches = _for_ablation(place, model, switches, replay)
     settings = place.settings(None, Switches()) if replay else place.settings(model.settings(), switches)
@@ -66,7 +73,7 @@ def evaluate(
         held = read_inventory(kit.facts, place.inventory)
         kit.mind(settings.model, settings.parts, Snapshot())
         if not settings.server:
-            make_world(kit, settings, numbers[0]).spawn(held)
+            make_world(kit, settings, numbers[0]).spawn(held, biome=settings.biome)
         memory = Snapshot() if suite == ABLATION else opening_memory(Store(), settings.parts)
         folder = ResultsFolder(out, Conditions.of(suite, settings, held), memory)
     output.tell(f"Results go to {folder.path}")
@@ -78,6 +85,20 @@ def evaluate(
     summary = run.play(settings, folder, "Episodes", replay)
     console.print(views.summary_view(summary))
     return output.print_json(summary.model_dump(mode="json")) if as_json else None
+
+
+def _list(tasks: "Sequence[Task]", *, peaceful: bool, as_json: bool) -> None:
+    from gitm.agent.decomposer import Decomposer
+    from gitm.cli import output
+    from gitm.knowledge.facts import load_facts
+    from gitm.records.plans import State
+
+    decomposer = Decomposer(load_facts(), lambda goal: "")
+    reasons = {task.id: decomposer.decompose(task.wants, State(peaceful=peaceful)).reason for task in tasks}
+    if as_json:
+        output.print_json([{"id": id_, "supported": not reason, "reason": reason} for id_, reason in reasons.items()])
+    else:
+        print(*(f"{id_}: {reason}" if reason else id_ for id_, reason in reasons.items()), sep="\n")
 
 
 def _for_ablation(

@@ -16,6 +16,7 @@ def learn(
     workers: options.Workers = 1,
     world: options.World = None,
     preset: options.Preset = None,
+    difficulty: options.Difficulty = None,
     time_limit: options.TimeLimit = None,
     model: model_options.ModelOptions,
     no_starter: model_options.NoStarter = False,
@@ -26,7 +27,8 @@ def learn(
     """Practise each sub-goal with its prerequisites supplied, once on each seed, and remember what works."""
     from gitm.cli import output
 
-    numbers, place = options.read_seeds(seeds), options.Place(world=world, preset=preset, time_limit=time_limit)
+    numbers = options.read_seeds(seeds)
+    place = options.Place(world=world, preset=preset, difficulty=difficulty, time_limit=time_limit)
     settings = place.settings(model.settings(), model_options.Switches(no_starter=no_starter))
     # Running a plan again is how it gets a record, whoever made it.
     settings = settings.model_copy(update={"parts": settings.parts.model_copy(update={"reuse": not no_reuse})})

@@ -27,6 +27,13 @@ class PresetName(StrEnum):
     PAPER = "paper"
 
 
+class DifficultyName(StrEnum):
+    PEACEFUL = "peaceful"
+    EASY = "easy"
+    NORMAL = "normal"
+    HARD = "hard"
+
+
 class AuthName(StrEnum):
     OFFLINE = "offline"
     MICROSOFT = "microsoft"
@@ -41,10 +48,15 @@ BreakBuilt = Annotated[
 World = Annotated[Path | None, typer.Option("--world", metavar="SAVE", help="Play on a Java save, 1.18 or later.")]
 Preset = Annotated[
     PresetName | None,
-    typer.Option(case_sensitive=False, help="`paper` digs 100 times as fast as `vanilla`, the default."),
+    typer.Option(case_sensitive=False, help="`paper` digs and hits 100 times as hard as `vanilla`, the default."),
 ]
+Difficulty = Annotated[DifficultyName | None, typer.Option(case_sensitive=False, help="By default normal.")]
+Biome = Annotated[str | None, typer.Option(metavar="NAME", help="Start in this biome, such as jungle or mountains.")]
 TimeLimit = Annotated[
-    float | None, typer.Option(metavar="GAME_SECONDS", help="By default 1800, or 600 with the paper preset.")
+    float | None,
+    typer.Option(
+        metavar="GAME_SECONDS", help="By default 1800, or 600 with the paper preset; a suite may have its own."
+    ),
 ]
 Inventory = Annotated[str, typer.Option(metavar="ITEM=N,...", help="What is held at the start.")]
 Seeds = Annotated[str, typer.Option(help="Such as 0-99 or 1,5,10-12.")]
@@ -59,6 +71,8 @@ class Place:
     username: Username = "gitm"
     break_built: BreakBuilt = False
     preset: Preset = None
+    difficulty: Difficulty = None
+    biome: Biome = None
     time_limit: TimeLimit = None
     inventory: Inventory = ""
 
@@ -78,6 +92,8 @@ class Place:
                 raise InputError(
                     "A server has its own terrain, speeds and inventory: leave out --world, --preset and --inventory."
                 )
+            if self.difficulty or self.biome is not None:
+                raise InputError("A server has its own difficulty and spawn: leave out --difficulty and --biome.")
             if auth == AuthName.OFFLINE and not re.fullmatch(r"\w{3,16}", username, re.ASCII):
                 raise InputError(
                     "--username must be 3 to 16 letters, digits or underscores; an account needs --auth microsoft."
@@ -87,6 +103,8 @@ class Place:
         return Settings(
             preset=preset.value,
             time_limit=self.time_limit or PRESETS[preset].time_limit,
+            difficulty=(self.difficulty or DifficultyName.NORMAL).value,
+            biome=None if self.biome is None else _read_biome(self.biome),
             save=self.save,
             server=self.server,
             username=username,
@@ -95,6 +113,16 @@ class Place:
             model=model,
             parts=parts,
         )
+
+
+def _read_biome(text: str) -> str:
+    from gitm.game import names
+    from gitm.knowledge.facts import load_facts
+
+    try:
+        return names.biome(load_facts(), text[:80])
+    except names.UnknownNameError as error:
+        raise InputError(f"--biome: {error}") from None
 
 
 def read_seeds(text: str) -> list[int]:

@@ -17,6 +17,7 @@ def plan(
     goal: Annotated[list[str], typer.Argument(metavar="GOAL", help=options.GOAL_HELP)],
     inventory: options.Inventory = "",
     no_gather: NoGather = False,
+    difficulty: options.Difficulty = None,
     model: model_options.ModelOptions,
     no_knowledge: model_options.NoKnowledge = False,
     no_memory: model_options.NoMemory = False,
@@ -38,7 +39,7 @@ def plan(
     parts = model_options.Switches(no_knowledge=no_knowledge, no_memory=no_memory or not settings).parts(settings)
     kit = load_kit(progress=output.indexing)
     mind = kit.mind(settings, parts, opening_memory(store, parts), learns=True, store=store)
-    state = State(inventory=read_inventory(kit.facts, inventory))
+    state = State(inventory=read_inventory(kit.facts, inventory), peaceful=difficulty == "peaceful")
     if mind.model:
         mind.model.log = ExchangeLog(log := new_log_folder("plan") / LOG, {})
         output.tell(f"Decomposer: {mind.model.name}. Its exchanges go to {log}")

@@ -25,6 +25,8 @@ from gitm.world.body import Body, World
 class Settings(Record):
     preset: str = "vanilla"
     time_limit: float
+    difficulty: str = "normal"
+    biome: str | None = None  # of the spawn
     save: Path | None = None
     server: str | None = None
     username: str = "gitm"
@@ -89,7 +91,7 @@ class Episode:
                 raise
             self.failure, stop = KeyboardInterrupt(), Stop("interrupted", "Interrupted.")
         end = body.status()
-        success = tally.task.is_met(facts, end.inventory)
+        success = tally.task.is_met(facts, end.holdings)
         return Result(
             success=success,
             status="success" if success else stop.status,
@@ -99,6 +101,8 @@ class Episode:
             world=world.name,
             seed=self.seed,
             preset=self.settings.preset,
+            difficulty=end.difficulty,
+            biome=self.settings.biome,
             time_limit=self.settings.time_limit,
             starting_inventory=held,
             planner=mind.planner.name,

@@ -23,6 +23,8 @@ class Conditions(Record):
     suite: str
     preset: str
     time_limit: float
+    difficulty: str = "peaceful"  # what a folder from before there were mobs comes nearest to
+    biome: str | None = None
     save: Path | None
     server: str | None
     break_built: bool
@@ -78,9 +80,7 @@ class ResultsFolder:
         except (FileNotFoundError, ValidationError):
             return None
 
-    def keep(self, result: Result, trace: bytes | None) -> None:
-        if trace:
-            paths.write_whole(self._file(result.task, result.seed, "trace.jsonl"), trace)
+    def keep(self, result: Result) -> None:
         paths.write_whole(self._file(result.task, result.seed, "json"), result.model_dump_json(indent=1).encode())
 
     def _file(self, task: str, seed: int, suffix: str) -> Path:

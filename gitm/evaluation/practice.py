@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from gitm.agent.agent import cannot_hunt
 from gitm.agent.requests import split_goals
 from gitm.evaluation.episode import Settings
 from gitm.evaluation.folder import episode_file
@@ -13,7 +12,7 @@ from gitm.evaluation.recording import LOG
 from gitm.evaluation.runner import Job
 from gitm.evaluation.venue import make_world
 from gitm.evaluation.workers import workers
-from gitm.game.facts import GameFacts
+from gitm.game.facts import SILK_TOUCH, GameFacts
 from gitm.llm.budget import share
 from gitm.llm.log import ExchangeLog
 from gitm.memory import shelf
@@ -31,7 +30,8 @@ def exercises(facts: GameFacts, steps: Sequence[Goal]) -> dict[str, Task]:
     tasks: dict[str, Task] = {}
     for goal in steps:
         want = Want(name=goal.target, count=goal.count + sum(held[item] for item in facts.members(goal.target)))
-        tasks.setdefault(goal.target, Task(id=goal.target, wants=(want,), inventory=dict(held)))
+        inventory = {item: count for item, count in held.items() if item != SILK_TOUCH}  # it cannot be handed out
+        tasks.setdefault(goal.target, Task(id=goal.target, wants=(want,), inventory=inventory))
         held = held - Counter(goal.material) - Counter(goal.fuel) + Counter({goal.object: goal.count})
     return tasks
 
@@ -58,7 +58,7 @@ class Practice:
                 due = [task for task in self._tasks.values() if self._practised(task.id).successes <= done]
                 while due:
                     batch, due = due[:processes], due[processes:]
-                    results = [result for result, _ in pool.do(self._jobs(batch, seed))]
+                    results = list(pool.do(self._jobs(batch, seed)))
                     self.usage = total([self.usage, *results])
                     self._results += results
                     for result in results:
@@ -76,13 +76,14 @@ class Practice:
         if mind.model:
             mind.model.log = ExchangeLog(self._logs / LOG, {})
         self._about["planner"] = mind.planner.name
+        state = State(peaceful=settings.difficulty == "peaceful")
         for text in split_goals(kit.facts, goals):
             try:
-                tree = mind.decomposer.decompose(mind.understand(kit.facts, text), State())
+                tree = mind.decomposer.decompose(mind.understand(kit.facts, text), state)
             finally:
                 self.usage = mind.usage
-            if reason := tree.reason or cannot_hunt(tree.steps):
-                raise InfeasibleError(reason)
+            if tree.reason:
+                raise InfeasibleError(tree.reason)
             for name, task in exercises(kit.facts, tree.steps).items():
                 self._tasks.setdefault(name, task)
 

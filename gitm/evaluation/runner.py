@@ -1,9 +1,9 @@
 """Plays the episodes that a results folder lacks."""
 
-import io
 import logging
 import secrets
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,21 +11,18 @@ from gitm.evaluation.episode import Episode, Settings
 from gitm.evaluation.folder import ResultsFolder, episode_file
 from gitm.evaluation.kit import load_kit
 from gitm.evaluation.recording import LOG, record, replayed
-from gitm.evaluation.trace import TraceWriter
+from gitm.evaluation.trace import Spool
 from gitm.evaluation.venue import Venue
 from gitm.evaluation.workers import workers
 from gitm.llm.budget import Meter
 from gitm.memory.snapshot import Snapshot
 from gitm.memory.store import Store
 from gitm.records.errors import InfrastructureError, ModelError
-from gitm.records.events import Event
 from gitm.records.results import Result
 from gitm.tasks.task import Task
 
 SERVER_RETRIES = 2
 _log = logging.getLogger(__name__)
-
-Played = tuple[Result, bytes | None]  # with the trace, if it failed
 
 
 @dataclass(frozen=True)
@@ -39,8 +36,9 @@ class Job:
     log: Path
     store: Store | None = None  # given one, the episode learns
     replay: Path | None = None
+    trace: Path | None = None  # where that of a failure goes
 
-    def __call__(self) -> Played:
+    def __call__(self) -> Result:
         """On a server, an episode that Node or the connection cut short is played again."""
         meter = Meter(self.settings.model) if self.settings.model else None
         for number in range(1, 1 + SERVER_RETRIES * bool(self.settings.server)):
@@ -54,7 +52,7 @@ class Job:
                     self.log.replace(self.log.with_suffix(f".{number}.jsonl"))
         return self._attempt(meter)
 
-    def _attempt(self, meter: Meter | None) -> Played:
+    def _attempt(self, meter: Meter | None) -> Result:
         """The tries share one budget, and the result has the totals of all."""
         settings, venue = self.settings, Venue(self.settings)
         kit = load_kit(venue.game_version)
@@ -66,19 +64,15 @@ class Job:
                 mind.model.meter = meter
             episode = Episode(kit, self.task, settings, self.seed, mind)
         record(episode, self.log)
-        events: list[Event] = []
         # A server keeps a player's things, so each episode joins as a new one.
         username = f"{settings.username[:9]}_{secrets.token_hex(3)}"
-        with venue.enter(kit, self.seed, self.task.inventory, username) as (world, body):
-            result = episode.play(world, body, [events.append])
-        if episode.failure:
-            raise episode.failure
-        if result.success:
-            return result, None
-        write = TraceWriter(trace := io.BytesIO(), episode, world.name)
-        for event in events:
-            write(event)
-        return result, trace.getvalue()
+        with venue.enter(kit, self.seed, self.task.inventory, username) as (world, body), closing(Spool()) as spool:
+            result = episode.play(world, body, [spool] if self.trace else [])
+            if episode.failure:
+                raise episode.failure
+            if self.trace and not result.success:
+                spool.write_trace(self.trace, episode, world.name)
+        return result
 
 
 def evaluate(
@@ -95,9 +89,10 @@ def evaluate(
             yield result
         else:
             log = episode_file(folder.path, task.id, seed, LOG)
+            trace = episode_file(folder.path, task.id, seed, "trace.jsonl")
             old_log = replay and episode_file(replay, task.id, seed, LOG)
-            missing.append(Job(task, seed, settings, folder.memory, log, replay=old_log))
+            missing.append(Job(task, seed, settings, folder.memory, log, replay=old_log, trace=trace))
     with workers(min(processes, len(missing))) as pool:
-        for result, trace in pool.do(missing):
-            folder.keep(result, trace)
+        for result in pool.do(missing):
+            folder.keep(result)
             yield result

@@ -25,7 +25,6 @@ class SuiteRun:
         tasks = [task.model_copy(update={"inventory": task.inventory | held}) for task in self.tasks]
         episodes = [(task, seed) for task in tasks for seed in self.seeds]
         played = runner.evaluate(episodes, settings, folder, self.processes, replay)
-        milestones = dict.fromkeys(item for task in tasks for item in task.milestones)
-        summary = summarise(list(self.track(played, len(episodes), title)), list(milestones))
+        summary = summarise(list(self.track(played, len(episodes), title)), tasks)
         paths.write_whole(folder.path / "summary.json", summary.model_dump_json(indent=1).encode())
         return summary

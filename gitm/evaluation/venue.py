@@ -20,7 +20,7 @@ from gitm.world.minecraft.server import find_server
 def make_world(kit: Kit, settings: Settings, seed: int) -> EmbeddedWorld:
     save, palette = settings.save, kit.palette
     terrain = SavedTerrain(save, kit.facts, palette, seed) if save else GeneratedTerrain(palette, seed)
-    return EmbeddedWorld(kit.facts, palette, terrain, PRESETS[settings.preset], seed)
+    return EmbeddedWorld(kit.facts, palette, terrain, PRESETS[settings.preset], seed, settings.difficulty)
 
 
 class Venue:
@@ -45,4 +45,4 @@ class Venue:
                 yield bot, bot
         else:
             world = make_world(kit, settings, seed)
-            yield world, world.spawn(inventory)
+            yield world, world.spawn(inventory, biome=settings.biome)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from gitm.game.facts import Block, Drop, GameFacts, Item
+from gitm.game.facts import SILK_TOUCH, Block, Drop, GameFacts, Item
 
 RESERVE = 10  # uses of the best pickaxe that are kept for ore and not spent on tunnels
 
@@ -25,10 +25,11 @@ def dig_ticks(
     return max(1, math.ceil(round(work / speed, 6)))
 
 
-def drops(block: Block, tool: Item | None) -> tuple[Drop, ...]:
-    if tool and tool.tool == "shears" and "sheared" in block.traits:
-        return (Drop(item=block.name),)
-    return block.drops if can_harvest(block, tool) else ()
+def drops(block: Block, tool: Item | None, *, silk: bool = False) -> tuple[Drop, ...]:
+    if not can_harvest(block, tool):
+        return ()
+    sheared = tool and tool.tool == "shears" and "sheared" in block.traits
+    return (Drop(item=block.name),) if sheared or (silk and block.shape == "solid") else block.drops
 
 
 def wear(block: Block, tool: Item) -> int:
@@ -39,7 +40,9 @@ def wear(block: Block, tool: Item) -> int:
 
 def tools_giving(block: Block, item: str) -> tuple[str, ...]:
     """The tools with which the block gives the item; empty when a bare hand will do."""
-    return block.harvest if any(drop.item == item for drop in block.drops) else ("shears",)
+    if any(drop.item == item for drop in block.drops):
+        return block.harvest
+    return (SILK_TOUCH,) if "silken" in block.traits else ("shears",)
 
 
 def spare_uses(facts: GameFacts, uses: Mapping[str, int]) -> dict[str, int]:
@@ -57,3 +60,9 @@ def tunnelling_uses(facts: GameFacts, uses: Mapping[str, int]) -> int:
     counted = [name for name in pickaxes if name != "wooden_pickaxe"] or pickaxes
     spare = spare_uses(facts, uses)
     return sum(spare.get(name, 0) for name in counted)
+
+
+def within_means(facts: GameFacts, blocks: tuple[str, ...], uses: Mapping[str, int]) -> tuple[str, ...]:
+    """Those of the blocks that the tools can harvest, or all if there is none."""
+    harvest = {name: facts.blocks[name].harvest for name in blocks}
+    return tuple(name for name, tools in harvest.items() if not tools or any(tool in uses for tool in tools)) or blocks

@@ -12,6 +12,8 @@ Shape = Literal["open", "solid", "water", "lava"]
 Trait = Literal["built", "clear", "falls", "hurts", "opens", "replaceable", "sheared", "silken", "tree"]
 
 EXPERIENCE, SILK_TOUCH = "experience", "silk_touch"
+SILK_CARRIER = "golden_shovel"  # gold takes enchantments best, and a shovel takes the least of it
+RARER = 8  # a mob that takes so many times the search of another is not hunted for the same drop
 
 
 class Fact(BaseModel):
@@ -28,7 +30,8 @@ class Item(Fact):
     burn_ticks: int = 0
     food: float = 0
     saturation: float = 0
-    sickens: float | None = None  # for food that does harm: the exhaustion that it brings on
+    sickens: float = 0  # the exhaustion that eating it brings on
+    poisons: bool = False
     leaves: str | None = None  # what stays when this is used up as an ingredient, eaten or poured out
     damage: float = 1
     swing: int = 5  # ticks from one full blow to the next
@@ -92,6 +95,7 @@ class Source(Fact):
     search: int = 0  # blocks walked, or tunnelled, for one find
     vein: int = 1  # blocks in one find
     biomes: tuple[str, ...] = ()  # it is found nowhere else, and the search starts there
+    trek: int = 0  # blocks walked before the search can start, as to a village
     night: bool = False  # on the surface, it is found only then
 
 
@@ -148,7 +152,7 @@ class Crop(Fact):
     block: str
     seed: str
     stages: int
-    meal: tuple[int, int]
+    meal: tuple[int, ...]  # the stages that bone meal may add, each as likely
     pace: float = 1
 
     @property
@@ -165,6 +169,12 @@ class Usage(Fact):
     becomes: str | None = None
     drops: tuple[Drop, ...] = ()
     pours: bool = False
+
+    @property
+    def products(self) -> tuple[str, ...]:
+        """What it is done for: a full bucket, a block to mine, or else the drops."""
+        made = self.fills or self.becomes
+        return () if made == "farmland" else (made,) if made else tuple(drop.item for drop in self.drops)
 
 
 class Enchantment(Fact):
@@ -250,9 +260,12 @@ class GameFacts(Fact):
 
     def mobs_for(self, name: str) -> tuple[str, ...]:
         """The mobs meant by a name: the one so called, or else those that drop the item or group."""
+        if name in self.mobs:
+            return (name,)
         items = self.members(name)
-        dropping = (mob.name for mob in self.mobs.values() if any(drop.item in items for drop in mob.drops))
-        return (name,) if name in self.mobs else tuple(dropping)
+        dropping = [mob for mob in self.mobs.values() if any(drop.item in items for drop in mob.drops)]
+        least = min((mob.haunt.search + self.trek(mob.haunt) for mob in dropping), default=0)
+        return tuple(mob.name for mob in dropping if mob.haunt.search <= RARER * least)
 
     def biome_kind(self, name: str) -> str | None:
         """Which of our biomes stands for one of any version."""
@@ -277,8 +290,8 @@ class GameFacts(Fact):
         return min(filter(None, sources), key=lambda source: source.search + self.trek(source), default=None)
 
     def trek(self, source: Source) -> float:
-        """The blocks walked, on average, to come upon one of its biomes."""
-        return 1 / sum(1 / self.biomes[name].search for name in source.biomes) if source.biomes else 0
+        """The blocks walked, on average, before the search can start."""
+        return 1 / sum(1 / self.biomes[name].search for name in source.biomes) if source.biomes else source.trek
 
     def blocks_for(self, name: str) -> tuple[str, ...]:
         """The blocks meant by a name: those that give the item or group, or else the block so named."""

@@ -16,8 +16,9 @@ class UnknownNameError(ValueError):
 
 
 def resolve(facts: GameFacts, text: str, *, groups: bool = True, blocks: bool = False) -> str:
-    """The id of the item meant by the text, or where those are allowed, of the group or block."""
-    known = {*facts.items, *(facts.groups if groups else ()), *(facts.blocks if blocks else ())}
+    """The id of the item meant by the text, or where those are allowed, of the group, or of the block, mob or biome."""
+    known = {*facts.items, *(facts.groups if groups else ())}
+    known.update((*facts.blocks, *facts.mobs, *facts.biomes) if blocks else ())
     typed = _spell(text)
     if found := _match(facts, typed, known):
         return found
@@ -30,13 +31,19 @@ def resolve(facts: GameFacts, text: str, *, groups: bool = True, blocks: bool = 
     raise UnknownNameError(text.strip(), close or sorted(name for name in known if name.endswith(f"_{typed}"))[:3])
 
 
+def biome(facts: GameFacts, text: str) -> str:
+    if found := _match(facts, _spell(text), facts.biomes):
+        return found
+    raise UnknownNameError(text.strip(), difflib.get_close_matches(_spell(text), facts.biomes) or list(facts.biomes))
+
+
 def _spell(text: str) -> str:
     return re.sub(r"[\s_'-]+", "_", text.strip().lower().removeprefix("minecraft:")).strip("_")
 
 
 def _match(facts: GameFacts, typed: str, known: Collection[str]) -> str | None:
     for form in _forms(typed):
-        for name in (form, facts.renamed.get(form), facts.aliases.get(form)):
+        for name in (form, facts.renamed.get(form), facts.aliases.get(form), facts.biome_aliases.get(form)):
             if name in known:
                 return name
     return None

@@ -28,7 +28,6 @@ RANDOM_TICK = 4096 / 3  # the mean time between one block's chances to grow
 DAY = 24000
 NIGHT = range(13188, 22812)  # dark enough outdoors for monsters to spawn
 SUNLESS = range(12542, 23460)  # beds can be used, and nothing burns
-DIFFICULTIES = ("peaceful", "easy", "normal", "hard")
 
 REACH = 4.5
 ARM = 3  # the reach for a mob

@@ -26,7 +26,7 @@ def pick_up(player: Player, items: Collection[str]) -> Routine[None]:
     """Fetch every such item that lies in sight, and give up on those that cannot be had."""
     while wanted := lying_about(player, items):
         loose = min(wanted, key=lambda loose: math.dist(loose.at, player.position))
-        aim = Aim.around(loose.at, 1, below=2, above=0)
+        aim, diverted = Aim.around(loose.at, 1, below=2, above=0), player.diverted
         if not is_at(player, aim):
             yield from travel(player, aim, FETCH_PATIENCE, lambda: loose not in lying_about(player, items))  # noqa: B023
         for _ in range(timing.PICKUP_DELAY):
@@ -37,7 +37,7 @@ def pick_up(player: Player, items: Collection[str]) -> Routine[None]:
         if loose in lying_about(player, items):  # on a server it may lie at the far side of its cell
             yield from travel(player, Aim.around(loose.at, 0, below=1, above=0), FETCH_PATIENCE // 2)
             yield from player.do(Wait(3))
-        if loose in lying_about(player, items):
+        if loose in lying_about(player, items) and player.diverted == diverted:
             player.atlas.shunned.add(loose.at)
 
 
@@ -51,23 +51,29 @@ def make_room(player: Player, item: str) -> Routine[None]:
     if not junk:
         raise ActionError(f"there is no room for {item}: all {timing.SLOTS} slots hold what the goals need")
     name = min(junk, key=lambda name: _worth(player, name))
+    yield from toss(player, name, spare[name])
+
+
+def toss(player: Player, item: str, count: int, *, enchanted: bool = False) -> Routine[None]:
+    """The way that it flies furthest."""
     head = shifted(player.position, 0, 1, 0)
     way = max(
         SIDES,
         key=lambda side: [not player.atlas.has(shifted(head, side[0] * n, 0, side[2] * n), SOLID) for n in (1, 2, 3)],
     )
-    yield from player.do(Toss(name, spare[name], way))
+    yield from player.do(Toss(item, count, way, enchanted))
 
 
 def _worth(player: Player, name: str) -> tuple[bool, float, int]:
     facts = player.facts
-    rarity = min((facts.source_of[block].search for block in facts.dropped_by.get(name, ())), default=100)
+    source = facts.easiest_source(facts.dropped_by.get(name, ()))
+    rarity = 200 if facts.items[name].food or name in facts.groups["log"] else source.search if source else 100
     return bool(facts.items[name].durability), rarity, -player.status.inventory[name]
 
 
 def set_down(player: Player, item: str) -> Routine[Position]:
     """Place a held block within reach, digging a niche for it if need be."""
-    atlas = player.atlas
+    atlas, block = player.atlas, player.facts.placed(item)
     if atlas.has(player.position, WATER):
         yield from go_ashore(player)
     spots = [at for spot in _SPOTS if can_touch(player, at := shifted(player.position, *spot))]
@@ -75,6 +81,6 @@ def set_down(player: Player, item: str) -> Routine[Position]:
     free = [at for at in spots if atlas.has(at, REPLACEABLE) and not atlas.has(at, LIQUID)]
     niches = [at for at in spots if atlas.has(at, SOLID) and at not in player.stations and at[1] >= player.position[1]]
     for at in (free + sorted(niches, key=lambda at: clearing_cost(player, at)))[:4]:
-        if (yield from clear(player, at)) and (yield from player.do(Place(item, at))) and atlas.block(at).name == item:
+        if (yield from clear(player, at)) and (yield from player.do(Place(item, at))) and atlas.block(at) == block:
             return at
     raise ActionError(f"there is no room here to place the {item}; move somewhere else first")

@@ -1,5 +1,6 @@
 """The Interface: runs one structured action on a body, and reports what came of it."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 
@@ -9,7 +10,8 @@ from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface import table
 from gitm.interface.actions.spec import Spec
 from gitm.interface.player import ActionError, Player
-from gitm.interface.reflexes import Reflexes
+from gitm.interface.prey import Prey
+from gitm.interface.reflexes.reflexes import Reflexes
 from gitm.interface.stations import standing_near
 from gitm.records.events import ActionStarted, FedBack, Listener
 from gitm.records.plans import Action, Feedback, Sighting, State
@@ -35,18 +37,34 @@ class Interface:
         player, status = self.player, self.status
         if self._state is None or self._state[0] is not status:
             census = player.atlas.census(status.position, player.ranges)
+            nearby = {name: Sighting(distance=distance, count=count) for name, (distance, count) in census.items()}
             state = State(
-                inventory=dict(status.inventory),
+                inventory=dict(status.holdings),
                 uses=dict(status.uses),
                 position=status.position,
                 biome=player.body.biome(),
                 underground=not player.sight.outdoors,
                 health=status.health,
-                nearby={name: Sighting(distance=distance, count=count) for name, (distance, count) in census.items()},
+                food=status.food,
+                time_of_day=status.time_of_day,
+                peaceful=status.difficulty == "peaceful",
+                strength=player.body.strength,
+                nearby=nearby | self._mobs_in_sight(),
+                remembered=player.places.distances(status.position),
                 stations=tuple(standing_near(player)),
+                offered=dict(player.offered),
             )
             self._state = status, state
         return self._state[1]
+
+    def _mobs_in_sight(self) -> dict[str, Sighting]:
+        player, seen = self.player, {}
+        player.sweep()
+        for name in dict.fromkeys(mob.name for mob in player.mobs):
+            if mob := Prey(player, name).choose():
+                count = sum(other.name == name for other in player.mobs)
+                seen[name] = Sighting(distance=round(math.dist(mob.at, player.position)), count=count)
+        return seen
 
     def run(self, action: Action) -> Routine[Feedback]:
         player = self.player
@@ -58,11 +76,17 @@ class Interface:
             ok, message = True, (yield from self._watch(table.check(action, player.facts)))
         except ActionError as error:
             ok, message = False, str(error)
-        change = Counter(self.status.inventory)
-        change.subtract(before.inventory)
+        change = Counter(self.status.holdings)
+        change.subtract(before.holdings)
         self._state = None  # a failure may have shunned blocks
+        reflexes, self.reflexes.fired = dict(Counter(self.reflexes.fired)), []
         feedback = Feedback(
-            action=action, ok=ok, message=message, change={k: n for k, n in change.items() if n}, state=self.state()
+            action=action,
+            ok=ok,
+            message=message,
+            change={name: count for name, count in change.items() if count},
+            reflexes=reflexes,
+            state=self.state(),
         )
         player.emit(FedBack(self.status.tick, feedback))
         return feedback
@@ -77,6 +101,7 @@ class Interface:
                 now = self.player.body.status()
                 if now.deaths > start.deaths:
                     self.player.stations.clear()
+                    self.player.origin = now.position
                     raise ActionError("died, and lost everything that was held")
                 if now.tick > start.tick + spec.longest * TICKS_PER_SECOND:
                     raise ActionError(f"it was not over after {spec.longest} seconds")

@@ -15,14 +15,14 @@ class Manners:
     def __init__(self, atlas: Atlas, *, guest: bool) -> None:
         self._atlas, self.guest = atlas, guest
         self._built = atlas.palette.mask(block.name for block in atlas.palette.blocks if "built" in block.traits)
-        self._own: dict[Position, int] = {}
+        self._own: set[Position] = set()
 
-    def placed(self, at: Position, item: str) -> None:
-        self._own[at] = self._atlas.palette.ids[item]
+    def placed(self, at: Position) -> None:
+        if self.guest:
+            self._own.add(at)
 
     def is_anothers(self, at: Position) -> bool:
-        block = self._atlas[at]
-        return self.guest and bool(self._built[block]) and self._own.get(at) != block
+        return self.guest and bool(self._built[self._atlas[at]]) and at not in self._own
 
     def may_take(self, at: Position) -> bool:
         """Not from a building either: a log that touches planks or glass is a wall, not a tree."""
@@ -33,7 +33,7 @@ class Manners:
         if not self.guest:
             return costs
         barred = self._built.copy()
-        barred[[block for at, block in self._own.items() if math.dist(at, near) <= OWN_WORK_NEAR]] = False
+        barred[[self._atlas[at] for at in self._own if math.dist(at, near) <= OWN_WORK_NEAR]] = False
         costs = costs.copy()
         costs[barred] = math.inf
         return costs

@@ -5,17 +5,20 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from gitm.game.facts import GameFacts
-from gitm.game.palette import Palette, Position
+from gitm.game.palette import LAVA, SIDES, Palette, Position, shifted
 from gitm.interface.atlas import Atlas, Rows
 from gitm.interface.manners import Manners
+from gitm.interface.places import Places
 from gitm.interface.sight import RAY_SETS, Sight
 from gitm.interface.toolbelt import Toolbelt
-from gitm.records.events import InventoryChanged, Listener, Stepped
-from gitm.world.body import Body
-from gitm.world.primitives import DONE, Dig, Equip, Move, Outcome, Pillar, Place, Primitive
-from gitm.world.scheduler import Routine
+from gitm.records.events import InventoryChanged, Listener, MobsSeen, Stepped
+from gitm.world.body import Body, Creature
+from gitm.world.primitives import DONE, Attack, Dig, Equip, Move, Outcome, Pillar, Place, Primitive, Use
+from gitm.world.scheduler import INTERRUPTED, Routine
 from gitm.world.volume import RANGE
 
+FEW = 40  # new blocks; more than that come of a new view, and not of a change
+SWEEP = 10  # ticks between two looks for mobs and at the biome
 COMMON_RANGE = 8  # a block that lies under any ground is not worth a longer walk
 
 
@@ -28,7 +31,8 @@ class Player:
         self.body, self.facts, self.palette, self.emit = body, facts, palette, emit
         self.atlas = Atlas(palette)
         self.manners = Manners(self.atlas, guest=guest)
-        self.sight = Sight(body, self.atlas)
+        self.sight = Sight(body, self.atlas, facts.mobs)
+        self.places = Places(facts, palette)
         self.toolbelt = Toolbelt(facts, palette, body.dig_speed)
         self.status = body.status()
         self.needed: Mapping[str, int] = {}  # what the goals still call for, which is neither tossed nor built with
@@ -37,6 +41,18 @@ class Player:
         self.barred: dict[Position, int] = {}  # cells that a move failed to enter, as against a current, and until when
         self.dead_ends: list[int] = []  # the headings that have failed since one last worked
         self.heading = 0  # of exploration, in eighths of a turn
+        self.origin = self.position
+        self.biome: str | None = None
+        self.mobs: list[Creature] = []  # in sight at the last sweep
+        self.lost_mobs: dict[int, int] = {}  # those that could not be got at, and until when they are left alone
+        self.own_work: set[Position] = set()  # blocks of a building, which no route digs through
+        self.field: list[Position] = []  # the cells in which it has sown
+        self.offered: dict[str, int] = {}  # enchantments that its table offers, and the level that each takes
+        self.grip = Equip(None)
+        self.diverted = 0  # the ticks that reflexes have taken
+        self.refused_moves = 0  # in a row
+        self._swept = -SWEEP
+        self._lava_came = False
         self.ranges = np.zeros(len(palette.blocks), dtype=np.int64)  # how far each natural block is worth going for
         for name, source in facts.source_of.items():
             self.ranges[palette.ids[name]] = RANGE if source.search else COMMON_RANGE
@@ -50,20 +66,42 @@ class Player:
     def position(self) -> Position:
         return self.status.position
 
+    @property
+    def own_time(self) -> int:
+        """The tick, less what reflexes took."""
+        return self.status.tick - self.diverted
+
     def count(self, items: Iterable[str]) -> int:
-        return sum(self.status.inventory.get(item, 0) for item in items)
+        held = self.status.holdings
+        return sum(held.get(item, 0) for item in items)
+
+    def spot(self, mob_id: int) -> Creature | None:
+        return self.sight.creature(self.position, mob_id)
+
+    def lava_beside(self) -> list[Position]:
+        beside = (shifted(self.position, dx, up, dz) for up in (1, 0) for dx, _, dz in SIDES)
+        return [at for at in (shifted(self.position, 0, 2, 0), *beside) if self.atlas.block(at).name == "lava"]
+
+    def lava_is_coming(self) -> bool:
+        """Whether lava has turned up beside the body since this was last asked."""
+        came, self._lava_came = self._lava_came, False
+        return came and bool(self.lava_beside())
 
     def do(self, primitive: Primitive) -> Routine[Outcome]:
         feet = self.position
-        if isinstance(primitive, Dig) and self.manners.is_anothers(primitive.at):
+        if isinstance(primitive, Dig | Use) and self.manners.is_anothers(primitive.at):
             return Outcome(False, "it looks player-made")
         try:
             outcome = yield primitive
         except GeneratorExit:
             self.observe("stop")
             raise
-        if outcome and isinstance(primitive, Place | Pillar):
-            self.manners.placed(primitive.at if isinstance(primitive, Place) else feet, primitive.item)
+        if outcome and isinstance(primitive, Place | Pillar | Use):
+            self.manners.placed(feet if isinstance(primitive, Pillar) else primitive.at)
+        elif outcome and isinstance(primitive, Equip):
+            self.grip = primitive
+        elif isinstance(primitive, Move) and outcome != INTERRUPTED:
+            self.refused_moves = 0 if outcome else self.refused_moves + 1
         self.observe(_describe(primitive), outcome, look=not isinstance(primitive, Equip))
         return outcome
 
@@ -73,9 +111,30 @@ class Player:
         self.news = self.sight.look(now.position) if look else self.news[:0]
         if now.position != before.position:
             self.atlas.tread(now.position)
+        elif 0 < len(self.news) < FEW:
+            self._lava_came |= bool((self.palette.flags[self.news[:, 3]] & LAVA).any())
+        self.places.note_blocks(self.news)
         self.emit(Stepped(now.tick, cause, outcome.reason, now.position, now.health, self.news.tobytes()))
         if now.inventory != before.inventory:
             self.emit(InventoryChanged(now.tick, now.inventory))
+        if now.tick >= self._swept + SWEEP:
+            self.sweep()
+
+    def sweep(self) -> None:
+        """Look for mobs, and note where they and the biome are."""
+        self._swept, feet, before = self.status.tick, self.position, self.mobs
+        self.mobs = self.sight.creatures(feet, RANGE - 1)
+        if self.mobs != before:
+            self.emit(MobsSeen(self._swept, tuple((mob.id, mob.name, mob.at) for mob in self.mobs)))
+            known = {mob.id for mob in before}
+            for mob in self.mobs:
+                if mob.id not in known and self.facts.mobs[mob.name].kind == "animal":
+                    self.places.note(mob.name, mob.at)
+        self.biome = self.facts.biome_kind(self.body.biome())
+        if self.sight.outdoors:
+            self.places.walk(feet)
+            if self.biome:
+                self.places.note(self.biome, feet)
 
     def gaze(self) -> None:
         """Look with every set of rays, so as not to miss a thin trunk some way off."""
@@ -83,10 +142,11 @@ class Player:
             self._gazed_from = self.position
             for _ in range(RAY_SETS):
                 self.observe("look")
+            self.sweep()
 
     def hold(self, tool: str | None) -> Routine[None]:
         held = self.status.held
-        if held != tool and (tool or (held and self.facts.items[held].tool)):
+        if self.grip.enchantment or (held != tool and (tool or (held and self.facts.items[held].tool))):
             yield from self.do(Equip(tool))
 
     def scaffolds(self) -> dict[str, int]:
@@ -102,6 +162,10 @@ def _describe(primitive: Primitive) -> str:
             return f"dig {x} {y} {z}"
         case Place(item, (x, y, z)):
             return f"place {x} {y} {z} {item}"
+        case Use(item, (x, y, z)):
+            return f"use {x} {y} {z} {item}"
+        case Attack(mob):
+            return f"attack {mob}"
         case Equip(item):
             return f"equip {item or 'hand'}"
     return type(primitive).__name__.lower()

@@ -16,20 +16,24 @@ PATIENCE, PATIENCE_A_BLOCK = 600, 60
 
 
 class Quarry:
-    def __init__(self, player: Player, name: str) -> None:
+    def __init__(self, player: Player, name: str, blocks: tuple[str, ...] = ()) -> None:
         facts = player.facts
         self._player, self.name = player, name
-        self.blocks = facts.blocks_for(name)
-        if not self.blocks:
+        blocks = blocks or facts.blocks_for(name)
+        if not blocks:
             made = any(item in facts.recipes_for for item in facts.members(name))
-            raise ActionError(f"no block gives {name}" + ("; it has to be crafted or smelted" if made else ""))
+            instead = "; it has to be crafted or smelted" if made else "; attack for it" * bool(facts.mobs_for(name))
+            raise ActionError(f"no block gives {name}{instead}")
+        self.kinds = digging.within_means(facts, blocks, player.status.uses)
         player.gaze()
-        self._mask = player.palette.mask(self.blocks)
+        self._mask = player.palette.mask(self.kinds)
         self._range = int(player.ranges[self._mask].max()) or RANGE
-        self.source: Source | None = facts.easiest_source(self.blocks)
-        given = dict.fromkeys(drop.item for block in self.blocks for drop in facts.blocks[block].drops)
+        self.source: Source | None = facts.easiest_source(self.kinds)
+        given = dict.fromkeys(drop.item for block in self.kinds for drop in facts.blocks[block].drops)
         named = [item for item in facts.members(name) if item in given or item in facts.dropped_by]
-        self.items = tuple(named or given)  # what mining it is meant to bring in
+        self.items = tuple(
+            named or (item for item in given if not facts.items[item].token)
+        )  # what mining it is meant to bring in
 
     def tools(self, block: Block) -> tuple[str, ...]:
         """The tools that get the items out of this block; empty when a hand will do."""
@@ -41,10 +45,14 @@ class Quarry:
         player = self._player
         for radius in sorted({5, self._range}):
             while found := player.atlas.find(self._mask, player.position, radius):
-                if safe := [at for at in found if not self._borders(at, LAVA) and player.manners.may_take(at)]:
+                if safe := [at for at in found if self._is_safe(at) and player.manners.may_take(at)]:
                     return min(safe, key=self._effort)
                 player.atlas.shunned.update(found)
         return None
+
+    def sighting(self) -> str | None:
+        player, at = self._player, self.nearest()
+        return at and f"{player.atlas.block(at).name} is in sight, {math.dist(at, player.position):.0f} blocks away"
 
     def just_seen(self) -> bool:
         """Whether the last look showed one that is worth going for."""
@@ -64,6 +72,9 @@ class Quarry:
 
     def is_at(self, at: Position) -> bool:
         return bool(self._mask[self._player.atlas[at]])
+
+    def _is_safe(self, at: Position) -> bool:
+        return self._player.atlas.has(at, LAVA) or not self._borders(at, LAVA)
 
     def _borders(self, at: Position, fluid: int) -> bool:
         return any(self._player.atlas.has(shifted(at, *face), fluid) for face in FACES)

@@ -2,17 +2,19 @@
 ten blocks whether a cell is solid, liquid or open."""
 
 import math
+from collections.abc import Container, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gitm.game import palette as kinds
+from gitm.game.facts import Mob
 from gitm.game.palette import FACES, HEIGHT, LIQUID, MIN_Y, OPAQUE, SOLID, WATER, Cells, Flags, Position
 from gitm.game.timing import EYE_HEIGHT
 from gitm.interface.atlas import Atlas, Rows
-from gitm.world.body import Body, LooseItem
+from gitm.world.body import Body, Creature, LooseItem
 from gitm.world.kernel import kernel
-from gitm.world.reach import crossing, line_is_clear
+from gitm.world.reach import crossing, in_line, line_is_clear
 from gitm.world.volume import RANGE, WRAP, cell, chunks_around
 
 FEEL = 10
@@ -115,8 +117,8 @@ def _feel(true: Cells, known: Cells, flags: Flags, feet: Position) -> None:
 
 
 class Sight:
-    def __init__(self, body: Body, atlas: Atlas) -> None:
-        self._body, self._atlas = body, atlas
+    def __init__(self, body: Body, atlas: Atlas, mobs: Mapping[str, Mob]) -> None:
+        self._body, self._atlas, self._mobs = body, atlas, mobs
         self._flags, self._air = atlas.palette.flags, atlas.palette.ids["air"]
         self._rays = _ray_sets(RAY_SETS)
         self._looks = 0
@@ -143,6 +145,28 @@ class Sight:
         _feel(mirror.cells, atlas.cells, self._flags, feet)
         self.outdoors = outdoors > OUTDOORS * RAYS
         return self._news[:count]
+
+    def creatures(self, feet: Position, within: float, names: Container[str] | None = None) -> list[Creature]:
+        """The mobs to which a line from the eye is free."""
+        return [
+            mob
+            for mob in self._body.creatures()
+            if (names is None or mob.name in names) and math.dist(mob.at, feet) <= within and self._shows(mob, feet)
+        ]
+
+    def creature(self, feet: Position, mob_id: int) -> Creature | None:
+        near = (mob for mob in self._body.creatures() if mob.id == mob_id and math.dist(mob.at, feet) < RANGE)
+        return next((mob for mob in near if self._shows(mob, feet)), None)
+
+    def has_fallen(self, mob_id: int) -> bool:
+        """For a mob that was just hit, and so is in plain sight."""
+        return all(mob.id != mob_id for mob in self._body.creatures())
+
+    def _shows(self, mob: Creature, feet: Position) -> bool:
+        mirror, row = self._body.blocks(), self._mobs[mob.name]
+        if row.moves == "swim" and math.dist(mob.at, feet) > THROUGH_WATER and self._atlas[mob.at] < kinds.FIRST_BLOCK:
+            return False
+        return in_line(mirror.cells, self._flags, OPAQUE, *feet, *mob.at, row.height)
 
     def loose_items(self, feet: Position) -> list[LooseItem]:
         """The dropped items that lie close by in a cell that has been seen."""

@@ -1,13 +1,17 @@
 """Crafting tables and furnaces: using one that stands near, setting one up, and taking it along again."""
 
 import math
+from collections.abc import Collection
 
 from gitm.game.palette import Position
 from gitm.interface.belongings import pick_up, set_down
 from gitm.interface.player import ActionError, Player
 from gitm.interface.routes import Aim
 from gitm.interface.travel import can_touch, dig, travel
-from gitm.world.scheduler import Routine
+from gitm.world.legality import FURNACES
+from gitm.world.primitives import Outcome, Primitive
+from gitm.world.scheduler import INTERRUPTED, Routine
+from gitm.world.volume import RANGE
 
 NEAR = 14
 PATIENCE = 300
@@ -18,7 +22,7 @@ def standing_near(player: Player) -> dict[str, Position]:
     kinds = player.palette.mask(player.facts.stations)
     seen = {at: player.atlas.block(at).name for at in reversed(player.atlas.find(kinds, player.position, NEAR))}
     # Another's table is shared by using it, but another's furnace may hold their things.
-    return {name: at for at, name in seen.items() if name != "furnace" or not player.manners.is_anothers(at)}
+    return {name: at for at, name in seen.items() if name not in FURNACES or not player.manners.is_anothers(at)}
 
 
 def use_station(player: Player, name: str) -> Routine[Position]:
@@ -36,6 +40,32 @@ def use_station(player: Player, name: str) -> Routine[Position]:
     player.atlas.shunned.discard(at)
     player.stations.append(at)
     return at
+
+
+def own_near(player: Player, names: Collection[str]) -> list[Position]:
+    """Such blocks that were seen close by, and that are not another's."""
+    kinds = player.palette.mask(name for name in names if name in player.facts.blocks)
+    return [at for at in player.atlas.find(kinds, player.position, RANGE) if not player.manners.is_anothers(at)]
+
+
+def own_or_new(player: Player, names: Collection[str], called: str) -> Routine[Position]:
+    """For a chest or a bed, which is left standing."""
+    near, held = own_near(player, names), [name for name in names if player.count([name])]
+    if near and (not held or math.dist(near[0], player.position) <= NEAR):
+        return near[0]
+    if not held:
+        raise ActionError(f"it takes a {called}, and none is held or near")
+    return (yield from set_down(player, held[0]))
+
+
+def work_at(player: Player, at: Position, primitive: Primitive) -> Routine[Outcome]:
+    """Do it there, coming back to it if a reflex has drawn the body away."""
+    outcome = INTERRUPTED
+    while outcome == INTERRUPTED:
+        if not can_touch(player, at):
+            yield from travel(player, Aim.touching(at), 4 * PATIENCE)
+        outcome = yield from player.do(primitive)
+    return outcome
 
 
 def pack_up(player: Player, bound_for: Position | None = None) -> Routine[None]:

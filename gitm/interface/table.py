@@ -6,7 +6,21 @@ from typing import Any
 from pydantic import ValidationError
 
 from gitm.game.facts import GameFacts
-from gitm.interface.actions import explore, handling, making, mine, say, vertical
+from gitm.interface.actions import (
+    apply,
+    attack,
+    build,
+    chests,
+    enchant,
+    explore,
+    farm,
+    handling,
+    living,
+    making,
+    mine,
+    say,
+    vertical,
+)
 from gitm.interface.actions.spec import Occasion, Spec
 from gitm.interface.player import ActionError
 from gitm.llm.exchange import object_schema
@@ -19,11 +33,21 @@ ACTIONS: dict[str, type[Spec]] = {
         explore.Explore,
         mine.Approach,
         mine.Mine,
+        attack.Attack,
         vertical.DigDown,
         vertical.GoUp,
         making.Craft,
         making.Smelt,
+        apply.Apply,
+        farm.Farm,
+        living.Fish,
+        enchant.Enchant,
         handling.Place,
+        build.Build,
+        chests.Store,
+        chests.Take,
+        living.Eat,
+        living.Sleep,
         say.Say,
     )
 }

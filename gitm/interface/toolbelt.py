@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from gitm.game import digging, timing
-from gitm.game.facts import Block, GameFacts, Item
+from gitm.game.facts import SILK_CARRIER, Block, GameFacts, Item
 from gitm.game.palette import FELT_SOLID, UNKNOWN, Palette
 from gitm.interface.steps import Costs
 
@@ -41,7 +41,8 @@ class Toolbelt:
 
     def _expendable(self, uses: Mapping[str, int]) -> tuple[str, ...]:
         items = self._facts.items
-        tools = [tool for tool in digging.spare_uses(self._facts, uses) if items[tool].tool not in ("sword", "shears")]
+        spare = digging.spare_uses(self._facts, uses)
+        tools = [tool for tool in spare if items[tool].tool not in ("sword", "shears") and tool != SILK_CARRIER]
         if not any(items[tool].tool == "pickaxe" for tool in tools):
             tools += [tool for tool, left in uses.items() if items[tool].tool == "pickaxe" and left > LAST_USES]
         return tuple(sorted(tools, key=lambda tool: (items[tool].durability, tool)))

@@ -27,21 +27,23 @@ def travel(
     player: Player, aim: Aim, patience: int, until: Callable[[], bool] = never, limit: float = math.inf
 ) -> Routine[bool]:
     """Whether the aim was reached, or `until` came true, within about `patience` ticks by a route within `limit`."""
-    deadline, setbacks = player.status.tick + patience, 0
+    deadline, setbacks = player.own_time + patience, 0
     while not (is_at(player, aim) or until()):
-        if player.status.tick > deadline or setbacks > MOST_SETBACKS:
+        if player.own_time > deadline or setbacks > MOST_SETBACKS:
             return False
         if not (route := _route(player, aim, min(limit, patience))):
             return False
-        start = player.position
+        start, diverted = player.position, player.diverted
         for to, planned in route:
+            if max(abs(to[0] - player.position[0]), abs(to[2] - player.position[2])) > 1:
+                break
             cost = _cost(player, player.position, to)
             if player.position != start and not abs(cost - planned) <= SURPRISE + planned / 2:
                 break
             if cost == math.inf or not (yield from _step(player, to)):
-                setbacks += 1
+                setbacks += player.diverted == diverted
                 break
-            if until() or player.status.tick > deadline:
+            if until() or player.own_time > deadline:
                 break
     return True
 
@@ -91,7 +93,8 @@ def _route(player: Player, aim: Aim, limit: float) -> list[tuple[Position, float
     haste = 1.3 * timing.WALK + (0 if player.sight.outdoors else min(costs[FELT_SOLID], 30) / 2)
     scaffolds = sum(player.scaffolds().values())
     player.barred = {at: until for at, until in player.barred.items() if until > player.status.tick and at != start}
-    with atlas.pretending(player.barred, player.palette.ids["fire"]):  # neither entered nor stood on
+    fire, bedrock = player.palette.ids["fire"], player.palette.ids["bedrock"]  # not entered or stood on; not dug
+    with atlas.pretending(player.barred, fire), atlas.pretending(player.own_work, bedrock):
         path, found = routes.search(
             atlas.cells, player.palette.flags, costs, atlas.trodden, start, aim, scaffolds, float(haste), float(limit)
         )

@@ -14,11 +14,16 @@ STRIDE = 20
 PATIENCE = 600
 SEA_LEVELS = (SEA_LEVEL, SEA_LEVEL - 1)  # some servers' seas lie a block lower
 STRIDES_TO_SHORE = 20
+FAR_AHEAD = (100, 160, 220, 300)
 
 
 def ahead(player: Player, heading: int, distance: int) -> Position:
     angle = heading * math.pi / 4
     return shifted(player.position, round(distance * math.cos(angle)), 0, round(distance * math.sin(angle)))
+
+
+def heading_to(start: Position, to: Position) -> int:
+    return round(math.atan2(to[2] - start[2], to[0] - start[0]) * 4 / math.pi) % 8
 
 
 def turn_to(player: Player, heading: int) -> int:
@@ -42,15 +47,22 @@ def head_for(player: Player, aim: Aim, patience: int, until: Callable[[], bool])
     return moved
 
 
-def stride(player: Player, until: Callable[[], bool]) -> Routine[bool]:
-    """Overland: straight on, unless that leads into water, a wall or ground already covered."""
+def stride(player: Player, until: Callable[[], bool], bearing: int | None = None) -> Routine[bool]:
+    """Overland: along the bearing or else straight on, unless that leads into water, a wall or old ground."""
     atlas = player.atlas
+    player.heading = player.heading if bearing is None else bearing
 
     def drawback(heading: int) -> tuple[int, float]:
         line = [ahead(player, heading, distance) for distance in range(8, 41, 4)]
         water = sum(any(atlas.has((x, y, z), WATER) for y in SEA_LEVELS) for x, _, z in line)
-        covered, wall = sum(map(atlas.was_near, line[1:])), walled(player, heading, STRIDE + 4)
-        return player.dead_ends.count(heading), 1.5 * turn_to(player, heading) + water + 2 * covered + 20 * wall
+        turn, wall = turn_to(player, heading), walled(player, heading, STRIDE + 4)
+        if bearing is not None:
+            return player.dead_ends.count(heading), 4 * turn + water / 2 + 20 * wall
+        covered = sum(map(atlas.was_near, line[1:]))
+        walked = sum(player.places.was_walked(ahead(player, heading, distance)) for distance in FAR_AHEAD)
+        inward = abs((heading - heading_to(player.origin, player.position) + 4) % 8 - 4)
+        inward *= math.dist(player.origin, player.position) > FAR_AHEAD[0]
+        return player.dead_ends.count(heading), 1.5 * turn + water + 2 * covered + 2 * walked + inward + 20 * wall
 
     player.heading = min(range(8), key=drawback)
     aim = Aim.around(ahead(player, player.heading, STRIDE), 4, routes.FAR, routes.FAR)

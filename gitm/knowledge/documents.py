@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from typing import Literal
 
 from gitm import paths
-from gitm.game import digging, names
-from gitm.game.facts import Block, GameFacts, Item, Recipe
+from gitm.game import digging, farming, names
+from gitm.game.facts import SILK_TOUCH, Block, GameFacts, Item, Recipe
 from gitm.game.timing import SMELT
 from gitm.records.errors import InputError
 from gitm.records.plans import Record
 
 USES_SHOWN = 6
 RARE = 0.1
+COMMON = 1000  # blocks walked to find a mob; a rarer one is named only where nothing else gives the item
 LONGEST_NAME = 200
 
 
@@ -72,11 +73,25 @@ def _ways_to_get(facts: GameFacts, item: Item) -> Iterator[str]:
     if item.name in facts.source_of and not blocks and (block := facts.blocks[item.name]).drops:
         where = facts.source_of[item.name].where
         yield f"The block is found {where}. Mined without Silk Touch, it drops {block.drops[0].item} and not itself."
-    if mobs := [mob.name for mob in facts.mobs.values() if any(drop.item == item.name for drop in mob.drops)]:
-        yield f"Dropped by the {' and the '.join(mobs)}."
+    yield from _from_living_things(facts, item.name)
     yield from map(_recipe, sorted(recipes, key=lambda recipe: recipe.station != "furnace"))
+    if item.name in facts.catches:
+        yield f"It is {'now and then ' * (facts.catches[item.name] < 100)}caught with a fishing_rod."
     if rare:
         yield f"It is a rare drop of {rare[0]}{' and the like' if rare[1:] else ''}."
+
+
+def _from_living_things(facts: GameFacts, item: str) -> Iterator[str]:
+    mobs = [facts.mobs[name] for name in facts.mobs_for(item)]
+    usual = [mob for mob in mobs if any(drop.item == item and drop.chance >= RARE for drop in mob.drops)]
+    if usual and (usual[0].haunt.search < COMMON or not (item in facts.dropped_by or item in facts.recipes_for)):
+        yield f"Hunt the {' or the '.join(mob.name for mob in usual[:3])}; it is found {usual[0].haunt.where}."
+    yield from (f"The {mob.name} lays one every few minutes." for mob in facts.mobs.values() if mob.lays == item)
+    yield from (f"Use a {usage.tool} on {usage.on[0]}." for usage in facts.usages if item in usage.products)
+    if crop := farming.crop_for(facts, item):
+        yield f"Farm it: till soil with a hoe, sow {crop.seed}, and feed it bone_meal or wait."
+    if item in ("enchanted_book", SILK_TOUCH):
+        yield "Enchant for it at an enchanting_table, with lapis_lazuli and experience."
 
 
 def _is_rare(block: Block, item: str) -> bool:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from gitm.records.plans import Action, Goal, Reference
+from gitm.records.plans import ACTION_FOR, Action, Goal, Reference
 
 PARTICULAR = ("count", "materials", "fuel")
-COUNTED = ("mine", "craft", "smelt")
+COUNTED = tuple(ACTION_FOR.values())
 
 
 def general(actions: Sequence[Action], target: str) -> tuple[Action, ...]:
@@ -43,7 +43,7 @@ def fitted(plan: Reference, goal: Goal) -> Reference:
 
 def suits(plan: Reference, goal: Goal) -> bool:
     """Whether another goal's plan gets its object in the way that this goal does."""
-    way = "mine" if goal.method == "gather" else goal.method
+    way = ACTION_FOR.get(goal.method)
     return any(action.name == way and action.args.get("object") == plan.goal for action in plan.actions)
 
 

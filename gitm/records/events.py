@@ -21,6 +21,15 @@ class Stepped:
 
 
 @dataclass(frozen=True, slots=True)
+class MobsSeen:
+    """The mobs in sight, each as its id, name and place. Sent when that changes."""
+
+    tick: int
+    mobs: tuple[tuple[int, str, tuple[int, int, int]], ...]
+    kind: Literal["mobs"] = "mobs"
+
+
+@dataclass(frozen=True, slots=True)
 class InventoryChanged:
     tick: int
     inventory: Mapping[str, int]
@@ -81,5 +90,8 @@ class GoalMet:
     kind: Literal["goal_met"] = "goal_met"
 
 
-Event = Stepped | InventoryChanged | Interpreted | Decomposed | Planned | ActionStarted | FedBack | Reacted | GoalMet
+Event = (
+    Stepped | MobsSeen | InventoryChanged | Interpreted | Decomposed | Planned | ActionStarted | FedBack | Reacted
+    | GoalMet
+)  # fmt: skip
 Listener = Callable[[Event], None]

@@ -5,7 +5,11 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 Maker = Literal["model", "memory", "rules"]
-Method = Literal["gather", "craft", "smelt", "hunt", "obtain"]  # the last when it is none of those, or not known
+# The last is for what is none of the others, or not known.
+Method = Literal["gather", "craft", "smelt", "hunt", "apply", "farm", "fish", "enchant", "obtain"]
+ACTION_FOR = {"gather": "mine", "hunt": "attack"} | {
+    method: method for method in ("craft", "smelt", "apply", "farm", "fish", "enchant")
+}
 Times = Annotated[int, Field(ge=0, le=10**12)]
 
 
@@ -28,13 +32,19 @@ class Goal(Record):
     info: str = ""
     method: Method
     fuel: dict[str, int] = {}
-    source: tuple[str, ...] = ()  # the blocks or the mob that give it
+    source: tuple[str, ...] = ()  # the blocks or mobs that give it, or at which it is got
     any_of: str | None = None  # a group, such as log, of which any member will do as well as the object
     unverified: bool = False  # a model named this route, and the game's facts have not confirmed it
 
     @property
     def target(self) -> str:
         return self.any_of or self.object
+
+    @property
+    def sought(self) -> str:
+        """What to explore for."""
+        several = self.method == "gather" or (self.method == "hunt" and len(self.source) > 1)
+        return self.target if several or not self.source else self.source[0]
 
 
 class Action(Record):
@@ -64,7 +74,13 @@ class State(Record):
     biome: str = "unknown"
     underground: bool = False
     health: float = 20
-    nearby: dict[str, Sighting] = {}  # natural blocks that were seen and are worth walking to
+    food: int = 20
+    time_of_day: int = 0  # in ticks since sunrise
+    peaceful: bool = False
+    strength: float = 1
+    nearby: dict[str, Sighting] = {}  # mobs in sight, and natural blocks that were seen and are worth walking to
+    remembered: dict[str, int] = {}  # how far it is to where a block, an animal or a biome was seen
+    offered: dict[str, int] = {}  # enchantments that its table offers, and the level that each takes
     stations: tuple[str, ...] = ()  # crafting tables and the like that stand close by
 
 
@@ -73,6 +89,7 @@ class Feedback(Record):
     ok: bool
     message: str
     change: dict[str, int] = {}
+    reflexes: dict[str, int] = {}  # those that broke in, and how often
     state: State
 
 

@@ -19,6 +19,8 @@ class Result(Usage):
     world: str
     seed: int
     preset: str
+    difficulty: str | None = None  # None in a result from a world without mobs or hunger
+    biome: str | None = None  # that was asked for as the spawn
     time_limit: float
     starting_inventory: dict[str, int]
     planner: str
@@ -51,15 +53,19 @@ class Milestone(Record):
 class Tally(Record):
     episodes: int
     successes: int
+    paper: float | None = None  # the paper's success, in per cent
+    reason: str | None = None  # why there is no route, if every episode was refused
 
 
 class Summary(Usage):
     format: Literal[1] = 1
     world: str
     preset: str
+    difficulty: str | None = None
     planner: str
     episodes: int
     successes: int
+    coverage: int | None = None  # the tasks that were met at least once
     mean_score: float
     statuses: dict[str, int]
     game_seconds: float

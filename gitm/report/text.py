@@ -17,10 +17,10 @@ def clock(seconds: float) -> str:
 
 def goal_line(goal: Goal) -> str:
     parts = [f"{goal.method} {goal.count} {goal.target}"]
-    if goal.material or (goal.method == "hunt" and goal.source):
+    if goal.material or (goal.method in ("hunt", "apply") and goal.source):
         parts.append(f"from {counts(goal.material) or goal.source[0]}")
     if goal.tool:
-        parts.append(f"{'at' if goal.method in ('craft', 'smelt') else 'with'} {goal.tool}")
+        parts.append(f"{'at' if goal.method in ('craft', 'smelt', 'enchant') else 'with'} {goal.tool}")
     if goal.fuel:
         parts.append(f"burning {counts(goal.fuel)}")
     return " ".join(parts) + " (unverified)" * goal.unverified

@@ -35,20 +35,13 @@ def result_view(result: Result) -> RenderableType:
         plain(f"{verdict} {times}".strip(), "bold green" if result.success else "bold red"),
         plain(f"Inventory: {counts(result.inventory) or 'empty'}"),
         plain(
-            f"World: {result.world}, seed {result.seed}. Preset: {result.preset}. Planner: {result.planner}, "
+            f"World: {result.world}, seed {result.seed}. Preset: {result.preset}.{_difficulty(result)} Planner: {result.planner}, "
             f"{result.spending()}.{_plans(result)}"
         ),
     )
 
 
 def summary_view(summary: Summary) -> RenderableType:
-    table = Table("Milestone", box=box.SIMPLE_HEAD, pad_edge=False)
-    for limit in next(iter(summary.milestones.values())).within:
-        table.add_column(f"Within {clock(float(limit))}", justify="right")
-    table.add_column("Median", justify="right")
-    for item, milestone in summary.milestones.items():
-        rates = (f"{r.rate:.0%} ({r.low * 100:.0f}-{r.high * 100:.0f})" for r in milestone.within.values())
-        table.add_row(item, *rates, "-" if milestone.median_seconds is None else clock(milestone.median_seconds))
     speed = summary.game_seconds / max(summary.wall_seconds, 0.01)
     by_rules = summary.planner == "rules"
     effort = (
@@ -56,9 +49,40 @@ def summary_view(summary: Summary) -> RenderableType:
     )
     return Group(
         _heading(summary),
-        table,
-        plain("In brackets: the 95% confidence interval (Wilson). Times are game time.", "dim"),
+        _milestones(summary) if summary.milestones else _coverage(summary),
         plain(f"{summary.episodes} episodes: {counts(summary.statuses)}. {effort}"),
+    )
+
+
+def _milestones(summary: Summary) -> RenderableType:
+    table = Table("Milestone", box=box.SIMPLE_HEAD, pad_edge=False)
+    for limit in next(iter(summary.milestones.values())).within:
+        table.add_column(f"Within {clock(float(limit))}", justify="right")
+    table.add_column("Median", justify="right")
+    for item, milestone in summary.milestones.items():
+        rates = (f"{r.rate:.0%} ({r.low * 100:.0f}-{r.high * 100:.0f})" for r in milestone.within.values())
+        table.add_row(item, *rates, "-" if milestone.median_seconds is None else clock(milestone.median_seconds))
+    return Group(table, plain("In brackets: the 95% confidence interval (Wilson). Times are game time.", "dim"))
+
+
+def _coverage(summary: Summary) -> RenderableType:
+    table = Table("Item", box=box.SIMPLE_HEAD, pad_edge=False)
+    for column in ("Obtained", "Rate", "Paper"):
+        table.add_column(column, justify="right")
+    tasks = summary.tasks
+    for name, one in tasks.items():
+        paper = "-" if one.paper is None else f"{one.paper:g}%"
+        table.add_row(name, f"{one.successes} of {one.episodes}", f"{one.successes / one.episodes:.0%}", paper)
+    paper_mean = sum(one.paper or 0 for one in tasks.values()) / len(tasks)
+    return Group(
+        table,
+        *(plain(f"No route to {name}: {one.reason}") for name, one in tasks.items() if one.reason),
+        plain(
+            f"Obtained at least once: {summary.coverage} of {len(tasks)}. "
+            f"Mean success: {summary.mean_score:.1%}; the paper's is {paper_mean:.1f}%.",
+            "bold",
+        ),
+        plain("The paper's are not like for like: a language model in the real game, with no time limit.", "dim"),
     )
 
 
@@ -102,7 +126,11 @@ def ablation_view(ablation: Ablation) -> RenderableType:
 
 
 def _heading(run: Summary | Learning) -> RenderableType:
-    return plain(f"World: {run.world}. Preset: {run.preset}. Planner: {run.planner}.", "bold")
+    return plain(f"World: {run.world}. Preset: {run.preset}.{_difficulty(run)} Planner: {run.planner}.", "bold")
+
+
+def _difficulty(run: Result | Summary | Learning) -> str:
+    return "" if isinstance(run, Learning) or not run.difficulty else f" Difficulty: {run.difficulty}."
 
 
 def _plans(run: Result | Summary) -> str:

@@ -13,6 +13,7 @@ class Task(Record):
     wants: tuple[Want, ...]  # none when the id is a free request, for the model to interpret
     inventory: dict[str, int] = {}
     milestones: tuple[str, ...] = ()  # the items whose times an evaluation reports
+    paper: float | None = None  # the paper's success, in per cent
 
     def is_met(self, facts: GameFacts, inventory: Mapping[str, int]) -> bool:
         """Judged from the world's own inventory. An item counts toward one want only."""

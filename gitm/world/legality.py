@@ -57,7 +57,7 @@ def check_dig(block: BlockAt, feet: Position, at: Position, tool: Item | None, b
     return digging.dig_ticks(block(at), tool, boost, submerged=submerged, afloat=afloat)
 
 
-def check_place(facts: GameFacts, block: BlockAt, item: str, at: Position, bodies: Iterable[Position]) -> None:
+def check_place(facts: GameFacts, block: BlockAt, item: str, at: Position, bodies: Iterable[Position]) -> Block:
     if (placed := facts.placed(item)) is None:
         raise RefusedError(f"{item} is not a block")
     require(MIN_Y <= at[1] < MIN_Y + HEIGHT and "replaceable" in block(at).traits, "it is occupied")
@@ -67,6 +67,7 @@ def check_place(facts: GameFacts, block: BlockAt, item: str, at: Position, bodie
     soil = block(shifted(at, 0, -1, 0)).name
     require(item not in facts.crop_of or soil == "farmland", "a crop needs farmland")
     require(item not in facts.groups["sapling"] or soil in SOILS, "a sapling needs soil")
+    return placed
 
 
 def check_pillar(facts: GameFacts, block: BlockAt, item: str, feet: Position) -> None:

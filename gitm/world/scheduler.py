@@ -49,12 +49,14 @@ class Actor:
         self._reflex = reflex
         self._started = False
         self._thinking: Thread | None = None
+        self._kept: Outcome | None = None  # of a primitive that had ended when a reflex broke in
 
     def attend(self, world: World) -> None:
         if not self._started:
             self._started = True
             self._resume(world, None)
         elif len(self._routines) == 1 and (reflex := self._reflex()):
+            self._kept = self.body.outcome()
             self.body.cancel()
             self._routines.append(reflex)
             self._resume(world, None)
@@ -66,6 +68,7 @@ class Actor:
             self._resume(world, outcome)
 
     def _resume(self, world: World, outcome: Outcome | None) -> None:
+        acted = outcome is not None  # a reflex that did nothing is not followed by another, or the clock could stop
         while self._routines:
             if len(self._routines) == 1 and self._thinking:
                 return
@@ -73,7 +76,10 @@ class Actor:
                 request = next(self._routines[-1]) if outcome is None else self._routines[-1].send(outcome)
             except StopIteration:
                 self._routines.pop()
-                outcome = INTERRUPTED
+                outcome = INTERRUPTED if self._kept is None else self._kept
+                if self._routines and acted and (reflex := self._reflex()):
+                    self._routines.append(reflex)
+                    outcome, acted = None, False
                 continue
             if not isinstance(request, Think):
                 self.body.start(request)

@@ -1,6 +1,7 @@
 from gitm.memory.store import Store
 from gitm.records.events import FedBack, Planned
 from gitm.world.embedded.inventory import Slot
+from gitm.world.primitives import Craft
 
 
 def failures(scene):
@@ -69,7 +70,7 @@ def test_plans_that_work_are_remembered_with_who_made_them(scene, tmp_path):
 
 def test_a_craft_that_yields_nothing_fails_and_is_not_remembered(scene, tmp_path):
     scene.spawn(oak_log=1)
-    scene.body._rules._craft = lambda craft: iter([5])
+    scene.body._rules[Craft] = lambda craft: iter([5])
     result = scene.solve("oak planks", store=(store := Store(tmp_path / "memory.db")))
     assert (result.status, store.plans()) == ("gave_up", ())
 

@@ -18,7 +18,7 @@ from gitm.world.embedded.world import EmbeddedWorld
 def play(kit, terrain, seed):
     world = EmbeddedWorld(kit.facts, kit.palette, terrain, PRESETS["vanilla"], seed)
     episode = Episode(
-        kit, load_suite("diamond")[0], Settings(time_limit=900), seed, kit.mind(None, Parts(), Snapshot())
+        kit, load_suite("diamond").tasks[0], Settings(time_limit=900), seed, kit.mind(None, Parts(), Snapshot())
     )
     trace, events = io.BytesIO(), []
     episode.play(world, world.spawn({}), [TraceWriter(trace, episode, world.name), events.append])

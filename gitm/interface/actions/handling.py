@@ -1,5 +1,6 @@
 """Holding and placing."""
 
+from gitm.game.facts import SILK_TOUCH
 from gitm.interface.actions.spec import Name, Occasion, Offer, Spec, held_item, one_of
 from gitm.interface.belongings import set_down
 from gitm.interface.player import ActionError, Player
@@ -8,7 +9,7 @@ from gitm.world.scheduler import Routine
 
 
 class Equip(Spec):
-    """Take a held item in hand. Digging picks its own tool, so this is rarely needed."""
+    """Take a held item in hand, or put armour on. Other actions pick their own tools, so this is rarely needed."""
 
     name = "equip"
     object: Name
@@ -16,13 +17,14 @@ class Equip(Spec):
     @classmethod
     def offer(cls, occasion: Occasion) -> Offer | None:
         tool = occasion.goal.tool
-        return one_of(tool) if tool and occasion.goal.method == "gather" else None
+        return one_of(tool) if tool and occasion.goal.method == "gather" and tool != SILK_TOUCH else None
 
     def run(self, player: Player) -> Routine[str]:
         item = held_item(player, self.object)
-        if not (outcome := (yield from player.do(primitives.Equip(item)))):
+        worn = player.facts.items[item].armour
+        if not (outcome := (yield from player.do(primitives.Wear(item) if worn else primitives.Equip(item)))):
             raise ActionError(outcome.reason)
-        return f"holding the {item}"
+        return f"{'wearing' if worn else 'holding'} the {item}"
 
 
 class Place(Spec):
@@ -33,7 +35,7 @@ class Place(Spec):
 
     def run(self, player: Player) -> Routine[str]:
         item = held_item(player, self.object)
-        if item not in player.facts.blocks:
+        if not player.facts.placed(item):
             raise ActionError(f"{item} is not a block")
         yield from set_down(player, item)
         return f"placed the {item}"

@@ -11,9 +11,9 @@ from gitm.game.names import counts
 from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec
 from gitm.interface.belongings import make_room, pick_up
 from gitm.interface.player import ActionError, Player
-from gitm.interface.stations import use_station
+from gitm.interface.stations import standing_near, use_station, work_at
 from gitm.world import primitives
-from gitm.world.scheduler import Routine
+from gitm.world.scheduler import INTERRUPTED, Routine
 
 LATE_CHECKS = 8
 
@@ -40,6 +40,8 @@ class Craft(Spec):
             _, using = _choose(player, [recipe], self.materials, self.count - made, made)
             before = player.count([recipe.result])
             outcome = yield from player.do(primitives.Craft(recipe, using, at))
+            if outcome == INTERRUPTED:
+                continue
             if outcome and not player.status.free_slots:
                 yield from pick_up(player, [recipe.result])
             if (gained := player.count([recipe.result]) - before) <= 0:
@@ -49,7 +51,7 @@ class Craft(Spec):
 
 
 class Smelt(Spec):
-    """Smelt `materials` into `count` more of the object, burning `fuel`, coal or wood. Sets up a held furnace."""
+    """Smelt `materials` into `count` more of the object, burning `fuel`. Sets up a held furnace or smoker."""
 
     name = "smelt"
     object: Name
@@ -97,26 +99,26 @@ class Smelt(Spec):
 
 
 def _fire(player: Player, result: str, load: primitives.Stack, fuel: list[primitives.Stack]) -> Routine[None]:
-    at = yield from use_station(player, "furnace")
+    smokes = player.facts.items[result].food and (player.count(["smoker"]) or "smoker" in standing_near(player))
+    at, pace = (yield from use_station(player, "smoker" if smokes else "furnace")), 2 if smokes else 1
     lit, burnt_until = None, 0
     for stack in fuel:
-        outcome = yield from player.do(primitives.Stoke(at, None if lit else load, stack))
+        outcome = yield from work_at(player, at, primitives.Stoke(at, None if lit else load, stack))
         if not outcome:
             yield from player.do(primitives.Unload(at))
             raise ActionError(outcome.reason)
         lit = lit or player.status.tick
-        burns = player.facts.items[stack[0]].burn_ticks
+        burns = player.facts.items[stack[0]].burn_ticks // pace
         burnt_until = max(burnt_until, player.status.tick) + stack[1] * burns
         if stack is not fuel[-1]:  # the slot is free once the last piece has caught
             yield from _wait_until(player, burnt_until - burns)
-    yield from _wait_until(player, (lit or 0) + load[1] * timing.SMELT - timing.WINDOW + 1)
+    yield from _wait_until(player, (lit or 0) + load[1] * timing.SMELT // pace - timing.WINDOW + 1)
     done = player.count([result]) + load[1]
     for patience in range(LATE_CHECKS + load[1], -1, -1):  # a server that lags smelts more slowly than the clock runs
         yield from make_room(player, result)
-        at = yield from use_station(player, "furnace")
-        yield from player.do(primitives.Unload(at, everything=not patience))
+        opened = yield from work_at(player, at, primitives.Unload(at, everything=not patience))
         yield from pick_up(player, [result])
-        if player.count([result]) >= done:
+        if player.count([result]) >= done or not opened:
             break
         yield from player.do(primitives.Wait(20))
 
@@ -130,7 +132,7 @@ def _recipes(player: Player, name: str, *, smelted: bool) -> list[Recipe]:
     facts = player.facts
     every = [recipe for item in facts.members(name) for recipe in facts.recipes_for.get(item, ())]
     if not (recipes := [recipe for recipe in every if (recipe.station == "furnace") == smelted]):
-        instead = "mine" if not every else "craft" if smelted else "smelt"
+        instead = ("attack for" if facts.mobs_for(name) else "mine") if not every else "craft" if smelted else "smelt"
         raise ActionError(f"{name} cannot be {'smelted' if smelted else 'crafted'}; try to {instead} it")
     return recipes
 

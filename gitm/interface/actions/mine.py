@@ -2,13 +2,16 @@
 
 import math
 
+from gitm.game.facts import SILK_TOUCH
 from gitm.game.palette import FALLS, Position
-from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec, require_pickaxe
+from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec
 from gitm.interface.belongings import lying_about, pick_up
 from gitm.interface.player import ActionError, Player
 from gitm.interface.quarry import Quarry
 from gitm.interface.routes import Aim
+from gitm.interface.shafts import require_pickaxe
 from gitm.interface.travel import TALLEST_COLUMN, dig, is_at, travel
+from gitm.world.primitives import Equip
 from gitm.world.scheduler import Routine
 
 BESIDE = 8
@@ -68,26 +71,35 @@ class Mine(Spec):
             elif at is None:
                 raise ActionError(f"got {got} of {self.count}: no more {self.object} is in sight; explore for it")
             elif not at_hand:
-                self._tool(player, quarry, at)
+                self._grip(player, quarry, at)
                 if quarry.source and quarry.source.underground and quarry.source.search:
                     require_pickaxe(player)
                 reached = at if (yield from quarry.reach(at)) else None
             else:
-                yield from player.hold(self._tool(player, quarry, at))
-                digs.append(at)
+                if (grip := self._grip(player, quarry, at)).enchantment:
+                    yield from player.do(grip)
+                else:
+                    yield from player.hold(grip.item)
+                diverted = player.diverted
                 hollows.append(at)
                 falls = player.atlas.has(at, FALLS)
                 dug = yield from dig(player, at)
+                digs += [at] * (player.diverted == diverted)
                 if digs.count(at) >= (TALLEST_COLUMN if dug and falls else MOST_DIGS_OF_ONE_CELL):
                     player.atlas.shunned.add(at)
         return f"got {got} {self.object}"
 
-    def _tool(self, player: Player, quarry: Quarry, at: Position) -> str | None:
+    def _grip(self, player: Player, quarry: Quarry, at: Position) -> Equip:
         block = player.atlas.block(at)
         if block.hardness is None:
             raise ActionError(f"{block.name} cannot be broken")
         tools = quarry.tools(block)
+        if tools == (SILK_TOUCH,):
+            for item, enchantments in player.status.enchanted:
+                if SILK_TOUCH in enchantments and player.facts.items[item].tool:
+                    return Equip(item, SILK_TOUCH)
+            raise ActionError(f"{block.name} takes a tool with silk_touch, and none is held")
         tool = player.toolbelt.for_harvest(block, player.status.uses, tools)
         if tools and tool is None:
             raise ActionError(f"{block.name} takes a {tools[0]} or better, and none is held")
-        return tool
+        return Equip(tool)

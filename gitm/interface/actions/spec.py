@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo
 
-from gitm.game import digging, names
+from gitm.game import names
 from gitm.game.facts import GameFacts, Source
 from gitm.interface.player import ActionError, Player
 from gitm.records.plans import Goal, State
@@ -36,7 +36,11 @@ class Occasion:
 
     @property
     def in_sight(self) -> bool:
-        return any(block in self.state.nearby for block in self.goal.source)
+        return any(name in self.state.nearby for name in self.goal.source)
+
+    def sought(self) -> Offer | None:
+        """What has to be found first, as an action's object."""
+        return one_of(self.goal.sought) if self.goal.source else None
 
     def target(self, method: str, *, counted: bool = False) -> Offer | None:
         """The goal as an action's object, if it is got by that method."""
@@ -69,11 +73,6 @@ class Spec(BaseModel):
 
 def held_item(player: Player, name: str) -> str:
     for item in player.facts.members(name):
-        if player.count([item]):
+        if item in player.status.inventory:
             return item
     raise ActionError(f"no {name} is held")
-
-
-def require_pickaxe(player: Player) -> None:
-    if not digging.tunnelling_uses(player.facts, player.status.uses):
-        raise ActionError("no pickaxe is held that has the wear left to dig through rock")

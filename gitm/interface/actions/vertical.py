@@ -1,67 +1,21 @@
 """Going down into the rock, and back up to the surface."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from pydantic import Field
 
-from gitm.game.palette import HEIGHT, MIN_Y, SIDES, WATER, shifted
-from gitm.interface import routes
-from gitm.interface.actions.spec import Name, Occasion, Offer, Spec, require_pickaxe
+from gitm.game.palette import HEIGHT, MIN_Y
+from gitm.interface.actions.spec import Name, Occasion, Offer, Spec
 from gitm.interface.player import ActionError, Player
 from gitm.interface.quarry import Quarry
-from gitm.interface.routes import Aim
+from gitm.interface.shafts import change_height, require_pickaxe, surface
 from gitm.interface.stations import pack_up
-from gitm.interface.travel import never, travel
-from gitm.interface.wander import go_ashore
+from gitm.interface.travel import never
 from gitm.world.scheduler import Routine
 
-LEG = 7
 SHALLOW = 12  # a shaft this deep is mostly soil, and needs no pickaxe
-PATIENCE = 2400
-DETOUR, MOST_DETOURS = 16, 8
 
 Height = Annotated[int, Field(ge=MIN_Y, lt=MIN_Y + HEIGHT)]
-
-
-def change_height(player: Player, y: int, until: Callable[[], bool], *, needs_pickaxe: bool) -> Routine[bool]:
-    """Whether that height was reached or `until` came true. Where water or lava bars the way, it tries further on."""
-    detours = 0
-    while player.position[1] != y and not until():
-        if needs_pickaxe:
-            require_pickaxe(player)
-        if y < player.position[1] and player.sight.outdoors and player.atlas.has(player.position, WATER):
-            yield from go_ashore(player)
-        now = player.position[1]
-        if y < now and not needs_pickaxe and not detours:  # a shaft through the soil, not a walk down the hill
-            aim = Aim.around(player.position, 2, routes.FAR, max(y - now, -LEG))._replace(test=routes.DRY)
-        elif y < now:
-            aim = Aim.heights(high=max(y, now - LEG), test=routes.DRY)
-        else:
-            aim = Aim.heights(low=min(y, now + LEG), test=routes.BREATHING)
-        if (yield from travel(player, aim, PATIENCE, until)):
-            if (player.position[1] - y) * (now - y) <= 0:
-                break
-        elif (detours := detours + 1) > MOST_DETOURS:
-            return False
-        elif needs_pickaxe or y > now or detours > 1:
-            yield from _go_further(player, until)
-    return True
-
-
-def _go_further(player: Player, until: Callable[[], bool]) -> Routine[None]:
-    dx, _, dz = SIDES[player.heading // 2]
-    aim = Aim.around(shifted(player.position, DETOUR * dx, 0, DETOUR * dz), 3, LEG + 1, LEG + 1)
-    if not (yield from travel(player, aim, PATIENCE, until)):
-        player.heading = (player.heading + 2) % 8
-
-
-def surface(player: Player, until: Callable[[], bool] = never) -> Routine[None]:
-    def done() -> bool:
-        return player.sight.outdoors or until()
-
-    if not (yield from change_height(player, MIN_Y + HEIGHT, done, needs_pickaxe=False)):
-        raise ActionError(f"found no safe way up from y={player.position[1]}")
 
 
 class DigDown(Spec):
@@ -73,8 +27,8 @@ class DigDown(Spec):
 
     @classmethod
     def offer(cls, occasion: Occasion) -> Offer | None:
-        source, y, target = occasion.source, occasion.state.position[1], occasion.target("gather")
-        if not (target and source and source.underground):
+        source, y, target = occasion.source, occasion.state.position[1], occasion.sought()
+        if not (target and source and source.underground) or source.biomes:
             return None
         low, high = source.band or (y - SHALLOW, y)
         low, high = max(low, occasion.facts.floor + 1), min(high, y - 1)

@@ -1,15 +1,21 @@
 """A player in the embedded world."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+import math
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
 
-from gitm.game.facts import Block
+from gitm.game.facts import EXPERIENCE, Block, Mob
 from gitm.game.palette import Position, shifted
-from gitm.game.timing import SLOTS, fall_ticks
+from gitm.game.timing import SHRUG_OFF, SLOTS, fall_ticks
 from gitm.records.errors import InputError
-from gitm.world.body import LooseItem, Status
+from gitm.world import primitives as do
+from gitm.world.body import Creature, LooseItem, Offer, Status
+from gitm.world.embedded import vitals
 from gitm.world.embedded.inventory import Inventory, Slot
-from gitm.world.embedded.rules import Effort, Rules
+from gitm.world.embedded.rules.base import Effort
+from gitm.world.embedded.rules.living import Living
+from gitm.world.embedded.rules.stations import Stations
+from gitm.world.embedded.rules.working import Working
 from gitm.world.embedded.vitals import PULSE, Vitals
 from gitm.world.legality import RefusedError
 from gitm.world.primitives import DONE, Outcome, Primitive
@@ -19,6 +25,7 @@ if TYPE_CHECKING:
     from gitm.world.embedded.world import EmbeddedWorld
 
 RESPAWN_TICKS = 40
+RESPAWN_GRACE = RESPAWN_TICKS + 60  # until then, no mob does harm
 
 
 class EmbeddedBody:
@@ -28,14 +35,23 @@ class EmbeddedBody:
         self.dig_speed = self.strength = world.preset.boost
         self.inventory = Inventory(world.facts)
         self.vitals = Vitals()
+        self.experience = inventory.get(EXPERIENCE, 0)
+        self.offers: tuple[Offer, ...] = ()
+        self.bed: tuple[Position, Position] | None = None  # the last one slept in, and where the body stood
+        self.moved_at = self.hurt_at = -SHRUG_OFF
+        self._last_blow = 0.0
         self._deaths = 0
         self._mirror = Mirror(world.blocks.chunk)
-        self._rules = Rules(self)
+        self._rules = _rules_of(self)
         self._effort: Effort | None = None
         self._outcome: Outcome | None = DONE
         self._airborne_until = 0
         self._pulsing = False
         for item, count in inventory.items():
+            if world.facts.items[item].token:
+                if item == EXPERIENCE:
+                    continue
+                raise InputError(f"{item} is no item to start with. Leave it out.")
             self.inventory.add(pile := Slot.new(world.facts, item, count))
             if pile.count:
                 raise InputError(f"The inventory does not fit into {SLOTS} slots. Give fewer items.")
@@ -52,6 +68,13 @@ class EmbeddedBody:
             uses=held.uses,
             free_slots=held.free_slots,
             held=held.hand.item if held.hand else None,
+            food=self.vitals.food,
+            time_of_day=self.world.time_of_day,
+            difficulty=self.world.difficulty,
+            experience=self.experience,
+            worn=tuple(slot.item for slot in held.worn) if held.worn else (),
+            enchanted=held.enchanted,
+            offers=self.offers,
         )
 
     def biome(self) -> str:
@@ -62,6 +85,9 @@ class EmbeddedBody:
 
     def loose_items(self) -> list[LooseItem]:
         return [LooseItem(pile.slot.item, pile.at) for pile in self.world.litter.piles]
+
+    def creatures(self) -> list[Creature]:
+        return [life.view for life in self.world.mobs.present.values()]
 
     def start(self, primitive: Primitive) -> None:
         self._outcome = None
@@ -78,7 +104,7 @@ class EmbeddedBody:
     def _attempt(self, primitive: Primitive) -> Effort:
         yield from self._until_landed()
         try:
-            yield from self._rules.perform(primitive)
+            yield from self._rules[type(primitive)](primitive)
         except RefusedError as refusal:
             yield 1  # so that not even a loop of refusals can stop the clock
             self._finish(Outcome(False, str(refusal)))
@@ -104,6 +130,33 @@ class EmbeddedBody:
         if at[0] == self.position[0] and at[2] == self.position[2]:
             self.feel_surroundings()
 
+    def tire(self, exhaustion: float) -> None:
+        self.vitals.tire(exhaustion, self.world.difficulty)
+
+    def attacked(self, damage: float, by: Mob) -> None:
+        """Just after a blow, only what a harder one adds to it counts."""
+        world, held, items = self.world, self.inventory, self.world.facts.items
+        damage = vitals.scaled(damage, world.difficulty)
+        if world.tick < self.hurt_at + SHRUG_OFF:
+            damage, self._last_blow = damage - self._last_blow, max(damage, self._last_blow)
+        else:
+            self.hurt_at, self._last_blow = world.tick, damage
+        if damage <= 0:
+            return
+        harm, worn = damage, list(held.worn)
+        if not by.magic:
+            pieces = [items[slot.item] for slot in worn]
+            harm = vitals.through_armour(damage, sum(p.armour for p in pieces), sum(p.toughness for p in pieces))
+            for slot in worn:
+                held.wear_out(slot, max(1, int(damage / 4)))
+        harm *= 1 - min(20, sum(slot.enchantments.get("protection", 0) for slot in worn)) / 25
+        self.vitals.health = round(self.vitals.health - harm, 3)
+        self.tire(vitals.BLOW)
+        if self.vitals.health <= 0:
+            self._die()
+        self.feel_surroundings()
+        world.alert()
+
     def move_to(self, position: Position) -> None:
         self.position = position
         self.feel_surroundings()
@@ -121,11 +174,11 @@ class EmbeddedBody:
         world.litter.pick_up(self.inventory, self.position)
         if not self._pulsing and not self.vitals.at_ease(*self._touching()):
             self._pulsing = True
-            world.after(0, self._pulse)
+            world.after(0 if self.hurt_at < world.tick else PULSE, self._pulse)
 
-    def _touching(self) -> tuple[Block, Block, Block]:
+    def _touching(self) -> tuple[Block, Block, Block, str]:
         block, feet = self.world.block, self.position
-        return block(shifted(feet, 0, -1, 0)), block(feet), block(shifted(feet, 0, 1, 0))
+        return block(shifted(feet, 0, -1, 0)), block(feet), block(shifted(feet, 0, 1, 0)), self.world.difficulty
 
     def _pulse(self) -> None:
         self._pulsing = not self.vitals.at_ease(*self._touching())
@@ -137,11 +190,43 @@ class EmbeddedBody:
             self.world.after(PULSE, self._pulse)
 
     def _die(self) -> None:
-        for item, count in self.inventory.counts.items():
-            for slot in self.inventory.take(item, count):
-                self.world.litter.drop(slot, self.position)
+        world = self.world
+        for slot in self.inventory.take_all():
+            world.litter.drop(slot, self.position, RESPAWN_TICKS)
         self._deaths += 1
-        self.vitals = Vitals()
-        self.position = self.world.floor_under(self._spawn, through_liquid=False)
+        self.vitals, self.experience = Vitals(), 0
+        at = self.bed[1] if self.bed and world.block(self.bed[0]).name in world.facts.groups["bed"] else self._spawn
+        while world.is_solid(at) or world.is_solid(shifted(at, 0, 1, 0)):
+            at = shifted(at, 0, 1, 0)
+        self.position = world.floor_under(at, through_liquid=False)
+        self._mirror.centre_on(self.position)
+        self.hurt_at, self._last_blow = world.tick + RESPAWN_GRACE, math.inf
         self._airborne_until = self.world.tick + RESPAWN_TICKS
         self._finish(Outcome(False, "died"))
+
+
+def _rules_of(body: EmbeddedBody) -> dict[type, Callable[[Any], Effort]]:
+    working, stations, living = Working(body), Stations(body), Living(body)
+    return {
+        do.Move: working.move,
+        do.Dig: working.dig,
+        do.Place: working.place,
+        do.Pillar: working.pillar,
+        do.Equip: working.equip,
+        do.Wear: working.wear,
+        do.Toss: working.toss,
+        do.Say: working.say,
+        do.Wait: working.wait,
+        do.Craft: stations.craft,
+        do.Stoke: stations.stoke,
+        do.Unload: stations.unload,
+        do.Stash: stations.stash,
+        do.Fetch: stations.fetch,
+        do.Enchant: stations.enchant,
+        do.Attack: living.attack,
+        do.Eat: living.eat,
+        do.Use: living.use,
+        do.UseOnMob: living.use_on_mob,
+        do.Fish: living.fish,
+        do.Sleep: living.sleep,
+    }

@@ -24,19 +24,33 @@ class Fluids:
         for position in (at, *(shifted(at, *face) for face in FACES)):
             self._schedule(position)
 
+    def pour(self, at: Position, fluid: str) -> None:
+        self._flowing.pop(at, None)
+        self._world.set_block(at, fluid)
+
+    def is_flowing(self, at: Position) -> bool:
+        return at in self._flowing
+
     def _schedule(self, at: Position) -> None:
         if (fluid := self._world.block(at).shape) in DELAY and at not in self._due:
             self._due.add(at)
             self._world.after(DELAY[fluid], lambda: self._update(at))
+        if fluid == "lava" and self._is_wetted(at):
+            self._world.after(1, lambda: self._harden(at))
+
+    def _is_wetted(self, at: Position) -> bool:
+        return any(self._world.block(shifted(at, *face)).shape == "water" for face in FACES[:5])
+
+    def _harden(self, at: Position) -> None:
+        if self._world.block(at).shape == "lava" and self._is_wetted(at):
+            self._world.set_block(at, "cobblestone" if at in self._flowing else "obsidian")
 
     def _update(self, at: Position) -> None:
         self._due.remove(at)
         world = self._world
         if (fluid := world.block(at).shape) not in DELAY:
             return
-        if fluid == "lava" and any(world.block(shifted(at, *face)).shape == "water" for face in FACES[:5]):
-            world.set_block(at, "cobblestone" if at in self._flowing else "obsidian")
-        elif at not in self._flowing or self._is_fed(at, fluid):
+        if at not in self._flowing or self._is_fed(at, fluid):
             self._spread(at, fluid)
         else:
             world.set_block(at, "air")

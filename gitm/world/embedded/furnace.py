@@ -6,8 +6,9 @@ from gitm.world.embedded.inventory import Slot
 
 
 class Furnace:
-    def __init__(self, facts: GameFacts) -> None:
-        self._facts = facts
+    def __init__(self, facts: GameFacts, *, smokes: bool = False) -> None:
+        """A smoker takes only food, and works and burns twice as fast."""
+        self._facts, self._smokes = facts, smokes
         self.slots: dict[str, Slot] = {}  # load, fuel and result
         self._burning = 0
         self._progress = 0
@@ -35,10 +36,10 @@ class Furnace:
         recipe = self._facts.smelting_of.get(load.item) if load else None
         if recipe and result and (result.item != recipe.result or result.count >= self._facts.items[result.item].stack):
             return None
-        return recipe
+        return recipe if recipe and (self._facts.items[recipe.result].food or not self._smokes) else None
 
     def _work_until(self, tick: int) -> None:
-        left, self._tick = tick - self._tick, tick
+        left, self._tick = (tick - self._tick) * (2 if self._smokes else 1), tick
         while left and (recipe := self._recipe()) and (self._burning or "fuel" in self.slots):
             if not self._burning:
                 self._burning = self._facts.items[self._use("fuel")].burn_ticks

@@ -1,18 +1,19 @@
-"""A player's 36 slots."""
+"""Slots of items: a player's 36 with what is worn, or a chest's."""
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from gitm.game.facts import GameFacts
 from gitm.game.timing import SLOTS
 
 
-@dataclass
+@dataclass(eq=False)
 class Slot:
     item: str
     count: int
     uses: int
+    enchantments: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
     def new(cls, facts: GameFacts, item: str, count: int) -> "Slot":
@@ -20,16 +21,18 @@ class Slot:
 
 
 class Inventory:
-    def __init__(self, facts: GameFacts) -> None:
-        self._facts = facts
+    def __init__(self, facts: GameFacts, size: int = SLOTS) -> None:
+        self._facts, self._size = facts, size
         self._slots: list[Slot] = []
         self.hand: Slot | None = None
+        self.worn: list[Slot] = []
         self.counts: Mapping[str, int] = {}
         self.uses: Mapping[str, int] = {}
+        self.enchanted: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     @property
     def free_slots(self) -> int:
-        return SLOTS - len(self._slots)
+        return self._size - len(self._slots) + len(self.worn)
 
     def add(self, pile: Slot) -> None:
         """Move as much of the pile as fits into the inventory."""
@@ -44,10 +47,14 @@ class Inventory:
             pile.count -= self._slots[-1].count
         self._recount()
 
-    def take(self, item: str, count: int) -> list[Slot]:
-        """Remove items that are held, the smallest stacks and most worn tools first."""
+    def take(self, item: str, count: int, *, enchanted: bool = False) -> list[Slot]:
+        """Remove items that are held: the plain or else the enchanted first, then small stacks and worn-down tools."""
+
+        def order(slot: Slot) -> tuple[bool, bool, int, int]:
+            return bool(slot.enchantments) != enchanted, slot in self.worn, slot.count, slot.uses
+
         taken = []
-        for slot in sorted((s for s in self._slots if s.item == item), key=lambda slot: (slot.count, slot.uses)):
+        for slot in sorted((slot for slot in self._slots if slot.item == item), key=order):
             if moved := min(count, slot.count):
                 taken.append(replace(slot, count=moved))
                 slot.count -= moved
@@ -55,24 +62,35 @@ class Inventory:
         self._recount()
         return taken
 
-    def hold(self, item: str | None) -> None:
-        self.hand = min((slot for slot in self._slots if slot.item == item), key=lambda slot: slot.uses, default=None)
+    def take_all(self) -> list[Slot]:
+        return [slot for item, count in self.counts.items() for slot in self.take(item, count)]
 
-    def wear_hand(self, uses: int) -> None:
-        if self.hand and uses:
-            self.hand.uses -= uses
-            if self.hand.uses <= 0:
-                self.hand.count = 0
+    def hold(self, item: str | None, enchantment: str | None = None) -> None:
+        fitting = (s for s in self._slots if s.item == item and (not enchantment or enchantment in s.enchantments))
+        self.hand = min(fitting, key=lambda slot: (bool(slot.enchantments), slot.uses), default=None)
+
+    def put_on(self, item: str) -> None:
+        items = self._facts.items
+        piece = max((slot for slot in self._slots if slot.item == item), key=lambda slot: slot.uses)
+        self.worn = [*(slot for slot in self.worn if items[slot.item].worn_as != items[item].worn_as), piece]
+
+    def wear_out(self, slot: Slot | None, uses: int) -> None:
+        if slot and uses:
+            slot.uses -= uses
+            if slot.uses <= 0:
+                slot.count = 0
             self._recount()
 
     def _recount(self) -> None:
         self._slots = [slot for slot in self._slots if slot.count]
+        self.worn = [slot for slot in self.worn if slot.count]
         if self.hand and not self.hand.count:
             self.hand = None
         counts: Counter[str] = Counter()
         uses: Counter[str] = Counter()
         for slot in self._slots:
             counts[slot.item] += slot.count
-            if self._facts.items[slot.item].tool:
+            if slot.uses and self._facts.items[slot.item].tool:
                 uses[slot.item] += slot.uses
         self.counts, self.uses = dict(counts), dict(uses)
+        self.enchanted = tuple((slot.item, tuple(slot.enchantments)) for slot in self._slots if slot.enchantments)

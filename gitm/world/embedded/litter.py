@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from gitm.game.palette import Position
+from gitm.game.palette import Position, shifted
 from gitm.game.timing import PICKUP_DELAY, fall_ticks
 from gitm.world.embedded.inventory import Inventory, Slot
 
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from gitm.world.embedded.world import EmbeddedWorld
 
 LIFETIME = 6000
+RISE = 10  # ticks for an item to float up one block
 
 
 @dataclass(eq=False)
@@ -48,6 +49,8 @@ class Litter:
         world = self._world
         rest = world.floor_under(pile.at, through_liquid=False)
         pile.ready = max(pile.ready, world.tick + fall_ticks(pile.at[1] - rest[1]))
+        while world.block(rest).shape == "water" and world.block(above := shifted(rest, 0, 1, 0)).shape == "water":
+            rest, pile.ready = above, pile.ready + RISE
         pile.at = rest
         if world.block(rest).shape == "lava":
             self._remove(pile)

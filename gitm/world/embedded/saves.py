@@ -3,13 +3,14 @@
 import random
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from gitm.game.facts import GameFacts
-from gitm.game.palette import HEIGHT, MIN_Y, Cells, Palette, Position
+from gitm.game.palette import HEIGHT, MIN_Y, SEA_LEVEL, Cells, Palette, Position
 from gitm.records.errors import InputError
 from gitm.world.embedded.anvil import Region, unpack
 from gitm.world.volume import Chunk
@@ -32,6 +33,7 @@ class SavedTerrain:
             if (match := re.fullmatch(r"r\.(-?\d+)\.(-?\d+)\.mca", path.name, re.IGNORECASE))
         }
         self._met_old = False
+        self._kind, self._biomes = facts.biome_kind, lru_cache(maxsize=1024)(self._read_biomes)
 
     def chunk(self, chunk: Chunk) -> Cells:
         sections = self._sections(chunk)
@@ -47,14 +49,19 @@ class SavedTerrain:
 
     def biome(self, position: Position) -> str:
         x, y, z = position
-        chunk = x >> 4, z >> 4
-        if not (biomes := self._sections(chunk).get(y & ~15, {}).get("biomes")):
-            return "unknown"
-        with self._region(chunk).reading(chunk):
-            index = unpack(biomes, 64, least_bits=1).reshape(4, 4, 4)[y >> 2 & 3, z >> 2 & 3, x >> 2 & 3]
-            return str(biomes["palette"][int(index)]).removeprefix("minecraft:")
+        names = self._biomes((x >> 4, z >> 4)).get(y & ~15)
+        return names[(y >> 2 & 3) * 16 + (z >> 2 & 3) * 4 + (x >> 2 & 3)] if names else "unknown"
 
-    def spawn_columns(self) -> Iterator[tuple[int, int]]:
+    def _read_biomes(self, chunk: Chunk) -> dict[int, list[str]]:
+        found = {}
+        for bottom, section in self._sections(chunk).items():
+            if biomes := section.get("biomes"):
+                with self._region(chunk).reading(chunk):
+                    names = [str(name).removeprefix("minecraft:") for name in biomes["palette"]]
+                    found[bottom] = [names[index] for index in unpack(biomes, 64, least_bits=1).tolist()]
+        return found
+
+    def spawn_columns(self, biome: str | None = None) -> Iterator[tuple[int, int]]:
         luck = random.Random(f"spawn {self._seed}")
         chunks = [(rx * 32 + x, rz * 32 + z) for (rx, rz), region in self.regions.items() for x, z in region.chunks()]
         finished = False
@@ -62,7 +69,9 @@ class SavedTerrain:
             if self._sections(chunk):
                 finished = True
                 for _ in range(16):
-                    yield chunk[0] * 16 + luck.randrange(16), chunk[1] * 16 + luck.randrange(16)
+                    x, z = chunk[0] * 16 + luck.randrange(16), chunk[1] * 16 + luck.randrange(16)
+                    if biome is None or self._kind(self.biome((x, SEA_LEVEL + 8, z))) == biome:
+                        yield x, z
         if not finished and self._met_old:
             raise InputError(
                 f"{self._folder} is in the format of a version before 1.18. Open a copy in Minecraft 1.18 or later "

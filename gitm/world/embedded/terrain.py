@@ -19,8 +19,8 @@ class Terrain(Protocol):
 
     def biome(self, position: Position) -> str: ...
 
-    def spawn_columns(self) -> Iterator[tuple[int, int]]:
-        """Places to try for the spawn, as x and z."""
+    def spawn_columns(self, biome: str | None = None) -> Iterator[tuple[int, int]]:
+        """Places to try for the spawn, as x and z; given a biome, only those in it."""
 
 
 class Blocks:

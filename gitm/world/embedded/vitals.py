@@ -1,12 +1,18 @@
-"""Health, breath and fire."""
+"""Health, hunger, breath and fire."""
 
 from dataclasses import dataclass
 
-from gitm.game.facts import Block
-from gitm.game.timing import FULL_AIR, FULL_HEALTH, SAFE_FALL
+from gitm.game.facts import Block, Item
+from gitm.game.timing import FULL_AIR, FULL_FOOD, FULL_HEALTH, SAFE_FALL, WELL_FED
 
 PULSE = 10  # ticks; the game lets the surroundings hurt a player this often
 BURNING = 300
+SLOW_HEALING = 80  # ticks a point; starving is as slow
+STARVES_TO = {"peaceful": FULL_HEALTH, "easy": 10, "normal": 1, "hard": 0}
+
+# Exhaustion. Four of it cost a point of saturation, or else of food. Walking is free.
+A_POINT = 4
+HEALING, BLOW, JUMP, STROKE, DIG = 6, 0.1, 0.05, 0.01, 0.005
 
 
 @dataclass
@@ -14,19 +20,69 @@ class Vitals:
     health: float = FULL_HEALTH
     air: int = FULL_AIR
     fire: int = 0
+    food: int = FULL_FOOD
+    saturation: float = 5
+    exhaustion: float = 0
+    waited: int = 0  # for the next point of healing or starving
 
-    def at_ease(self, floor: Block, feet: Block, head: Block) -> bool:
-        return self.air == FULL_AIR and not self.fire and head.shape != "water" and not _harm(floor, feet, head)
+    def at_ease(self, floor: Block, feet: Block, head: Block, difficulty: str) -> bool:
+        mending = self.health < FULL_HEALTH and self.food >= WELL_FED
+        starving = not self.food and self.health > STARVES_TO[difficulty]
+        calm = self.air == FULL_AIR and not self.fire and head.shape != "water" and not _harm(floor, feet, head)
+        return calm and not mending and not starving
 
-    def pulse(self, floor: Block, feet: Block, head: Block) -> None:
+    def pulse(self, floor: Block, feet: Block, head: Block, difficulty: str) -> None:
         shapes = feet.shape, head.shape
         self.fire = BURNING if "lava" in shapes else 0 if "water" in shapes else max(0, self.fire - PULSE)
         self.air = max(0, self.air - PULSE) if head.shape == "water" else min(FULL_AIR, self.air + 4 * PULSE)
-        self.health -= max(_harm(floor, feet, head), 1 if self.air == 0 else 0, 0.5 if self.fire else 0)
+        if harm := max(_harm(floor, feet, head), 1 if self.air == 0 else 0, 0.5 if self.fire else 0):
+            self.health -= harm
+        if self.health > 0:
+            self._digest(difficulty)
 
     def land(self, fallen: int, feet: Block) -> None:
         if feet.shape != "water":
             self.health -= max(0, fallen - SAFE_FALL)
+
+    def eat(self, item: Item) -> None:
+        self.food = min(FULL_FOOD, self.food + int(item.food))
+        self.saturation = min(self.food, self.saturation + item.saturation)
+        self.exhaustion += item.sickens or 0
+
+    def tire(self, exhaustion: float, difficulty: str) -> None:
+        self.exhaustion += exhaustion
+        while self.exhaustion >= A_POINT:
+            self.exhaustion -= A_POINT
+            if self.saturation:
+                self.saturation = max(0, self.saturation - 1)
+            elif difficulty != "peaceful":
+                self.food = max(0, self.food - 1)
+
+    def _digest(self, difficulty: str) -> None:
+        self.waited += PULSE
+        wounded = self.health < FULL_HEALTH
+        if wounded and self.food == FULL_FOOD and self.saturation:
+            self._heal(min(self.saturation, HEALING) / HEALING, difficulty)
+        elif self.waited < SLOW_HEALING:
+            return
+        elif wounded and self.food >= WELL_FED:
+            self._heal(1, difficulty)
+        elif not self.food and self.health > STARVES_TO[difficulty]:
+            self.health -= 1
+        self.waited = 0
+
+    def _heal(self, points: float, difficulty: str) -> None:
+        self.health = min(FULL_HEALTH, round(self.health + points, 3))
+        self.tire(points * HEALING, difficulty)
+
+
+def scaled(damage: float, difficulty: str) -> float:
+    """A mob's blow, from what it does on normal."""
+    return {"peaceful": 0, "easy": min(damage / 2 + 1, damage), "normal": damage, "hard": damage * 1.5}[difficulty]
+
+
+def through_armour(damage: float, points: float, toughness: float) -> float:
+    return damage * (1 - min(20, max(points / 5, points - 4 * damage / (toughness + 8))) / 25)
 
 
 def _harm(floor: Block, feet: Block, head: Block) -> int:

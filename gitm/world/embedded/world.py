@@ -3,41 +3,77 @@
 import heapq
 import itertools
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
-from gitm.game import digging
-from gitm.game.facts import Block, GameFacts, Item
-from gitm.game.palette import MIN_Y, SOLID, TREE, Palette, Position, shifted
+from gitm.game import digging, timing
+from gitm.game.facts import Block, Drop, GameFacts, Item
+from gitm.game.palette import LIQUID, MIN_Y, SOLID, TREE, WATER, Palette, Position, shifted
 from gitm.game.timing import Preset, fall_ticks
 from gitm.records.errors import InputError
 from gitm.world.embedded.body import EmbeddedBody
 from gitm.world.embedded.fluids import Fluids
 from gitm.world.embedded.furnace import Furnace
-from gitm.world.embedded.inventory import Slot
+from gitm.world.embedded.growth import Growth
+from gitm.world.embedded.inventory import Inventory, Slot
+from gitm.world.embedded.light import Light, is_open_above
 from gitm.world.embedded.litter import Litter
+from gitm.world.embedded.mobs.crowd import Crowd
+from gitm.world.embedded.mobs.spawning import Spawning
 from gitm.world.embedded.terrain import Blocks, Terrain
 
 FALL_DELAY = 2
 
 
 class EmbeddedWorld:
-    def __init__(self, facts: GameFacts, palette: Palette, terrain: Terrain, preset: Preset, seed: int) -> None:
+    def __init__(
+        self,
+        facts: GameFacts,
+        palette: Palette,
+        terrain: Terrain,
+        preset: Preset,
+        seed: int,
+        difficulty: str = "normal",
+        *,
+        wild: bool = True,
+    ) -> None:
+        """In a world that is not wild, no mob appears by itself."""
         self.facts, self.palette, self.terrain, self.preset = facts, palette, terrain, preset
-        self.name = terrain.name
+        self.name, self.seed, self.difficulty = terrain.name, seed, difficulty
         self.tick = 0
-        self.blocks = Blocks(terrain)
-        self.bodies: list[EmbeddedBody] = []
-        self.furnaces: dict[Position, Furnace] = {}
-        self.chat: list[str] = []
-        self.litter = Litter(self)
-        self.fluids = Fluids(self)
-        self._luck = random.Random(f"drops {seed}")
+        self.luck = random.Random(f"drops {seed}")
+        self._skipped = 0  # ticks of the sun that the clock has not run
         self._events: list[tuple[int, int, Callable[[], None]]] = []
         self._order = itertools.count()
         self._alerted = False
+        self.blocks = Blocks(terrain)
+        self.bodies: list[EmbeddedBody] = []
+        self.furnaces: dict[Position, Furnace] = {}
+        self.chests: dict[Position, Inventory] = {}
+        self.chat: list[str] = []
+        self.litter = Litter(self)
+        self.fluids = Fluids(self)
+        self.light = Light(self)
+        self.growth = Growth(self, seed)
+        self.mobs = Crowd(self, seed)
+        self.spawning = Spawning(self, seed) if wild else None
 
-    def spawn(self, inventory: Mapping[str, int], at: Position | None = None) -> EmbeddedBody:
-        body = EmbeddedBody(self, at or self._find_land(), inventory)
+    @property
+    def time_of_day(self) -> int:
+        return (self.tick + self._skipped) % timing.DAY
+
+    @property
+    def day(self) -> int:
+        return (self.tick + self._skipped) // timing.DAY
+
+    @property
+    def is_sunny(self) -> bool:
+        return self.time_of_day not in timing.SUNLESS
+
+    def set_time(self, time_of_day: int) -> None:
+        self._skipped += (time_of_day - self.time_of_day) % timing.DAY
+
+    def spawn(self, inventory: Mapping[str, int], at: Position | None = None, biome: str | None = None) -> EmbeddedBody:
+        body = EmbeddedBody(self, at or self._find_land(biome), inventory)
         self.bodies.append(body)
         body.feel_surroundings()
         return body
@@ -66,11 +102,19 @@ class EmbeddedWorld:
     def is_solid(self, at: Position) -> bool:
         return self.block(at).shape == "solid"
 
+    def is_under_sky(self, at: Position) -> bool:
+        """Leaves do not count as a roof, and water does."""
+        x, y, z = at
+        pile = self.blocks.chunk((x >> 4, z >> 4))[x & 15, z & 15]
+        return is_open_above(pile, self.palette.flags, max(0, y - MIN_Y), WATER)
+
     def set_block(self, at: Position, name: str) -> None:
         self.blocks[at] = number = self.palette.ids[name]
-        if furnace := self.furnaces.pop(at, None):
-            for slot in furnace.empty(self.tick):
-                self.litter.drop(slot, at)
+        furnace, chest = self.furnaces.pop(at, None), self.chests.pop(at, None)
+        for slot in furnace.empty(self.tick) if furnace else chest.take_all() if chest else ():
+            self.litter.drop(slot, at)
+        self.light.block_changed(at)
+        self.growth.block_changed(at)
         above = shifted(at, 0, 1, 0)
         for position in (at, above):
             if "falls" in self.block(position).traits:
@@ -80,15 +124,23 @@ class EmbeddedWorld:
         for body in self.bodies:
             body.block_changed(at, number)
         plant = self.block(above)
-        if not self.is_solid(at) and plant.shape == "open" and plant.hardness == 0:
+        if not self.is_solid(at) and ((plant.shape == "open" and plant.hardness == 0) or plant.name == "snow"):
             self.break_block(above, None)
 
-    def break_block(self, at: Position, tool: Item | None) -> None:
+    def break_block(self, at: Position, tool: Item | None, *, silk: bool = False) -> None:
         block = self.block(at)
         self.set_block(at, "air")
-        for drop in digging.drops(block, tool):
-            if not self.facts.items[drop.item].token and self._luck.random() < drop.chance:
-                self.litter.drop(Slot.new(self.facts, drop.item, self._luck.randint(drop.least, drop.most)), at)
+        self.scatter(digging.drops(block, tool, silk=silk and block.name in self.facts.items), at)
+
+    def scatter(self, drops: Iterable[Drop], at: Position) -> None:
+        """Roll for the drops. Experience goes straight to the nearest body."""
+        for drop in drops:
+            if self.luck.random() < drop.chance:
+                count = self.luck.randint(drop.least, drop.most)
+                if self.facts.items[drop.item].token:
+                    self.mobs.nearest_body(at).experience += count
+                else:
+                    self.litter.drop(Slot.new(self.facts, drop.item, count), at)
                 if drop.alone:
                     break
 
@@ -117,10 +169,12 @@ class EmbeddedWorld:
 
         self.after(FALL_DELAY, fall)
 
-    def _find_land(self) -> Position:
-        for x, z in self.terrain.spawn_columns():
+    def _find_land(self, biome: str | None) -> Position:
+        """In an ocean or a river, the surface of the water will do."""
+        afloat = biome in ("ocean", "river")
+        for x, z in self.terrain.spawn_columns(biome):
             flags = self.palette.flags[self.blocks.chunk((x >> 4, z >> 4))[x & 15, z & 15]]
-            ground = (flags & (SOLID | TREE) == SOLID).nonzero()[0]
+            ground = ((flags & (SOLID | TREE) == SOLID) | (flags & (LIQUID * afloat) == WATER)).nonzero()[0]
             if len(ground):
                 feet = x, int(ground[-1]) + MIN_Y + 1, z
                 around = [self.block(shifted(feet, 0, dy, 0)) for dy in (-1, 0, 1)]
@@ -128,4 +182,6 @@ class EmbeddedWorld:
                     "hurts" not in block.traits and block.name not in ("barrier", "lily_pad") for block in around
                 ):
                     return feet
+        if biome:
+            raise InputError(f"Found no {biome} to start in, in the {self.name} world. Give another --biome.")
         raise InputError(f"Found no dry land to start on in the {self.name}. Use a world with some land.")

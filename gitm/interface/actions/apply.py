@@ -1,0 +1,114 @@
+"""Using a held item on a block or a mob: buckets, shears, a hoe, bone meal."""
+
+import math
+
+from gitm.game.facts import Usage
+from gitm.game.palette import FACES, LIQUID, REPLACEABLE, SOLID, Position, shifted
+from gitm.interface import combat
+from gitm.interface.actions.mine import Mine
+from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec, held_item
+from gitm.interface.belongings import make_room, pick_up
+from gitm.interface.player import ActionError, Player
+from gitm.interface.prey import Prey
+from gitm.interface.quarry import Quarry
+from gitm.interface.stations import pack_up, work_at
+from gitm.interface.travel import can_touch
+from gitm.world.legality import POURED
+from gitm.world.primitives import Use, UseOnMob, Wait
+from gitm.world.scheduler import Routine
+
+PATIENCE = 1200
+SPREADS, DRAINS = 50, 60  # ticks for poured water
+MOST_MISSES = 12
+
+
+class Apply(Spec):
+    """Use a held `tool` on a block or mob in sight; or, given what that makes (milk_bucket, obsidian), get `count`."""
+
+    name = "apply"
+    object: Name
+    tool: Name | None = None
+    count: Count = 1
+
+    @classmethod
+    def offer(cls, occasion: Occasion) -> Offer | None:
+        return occasion.target("apply", counted=True)
+
+    def run(self, player: Player) -> Routine[str]:
+        usage, items = self._usage(player)
+        start, done, misses = player.count(items), 0, 0
+        while (got := player.count(items) - start if items else done) < self.count:
+            if misses > MOST_MISSES:
+                raise ActionError(f"got {got} of {self.count}: it keeps coming to nothing")
+            if usage.becomes in items and Quarry(player, usage.becomes).nearest():
+                yield from Mine.model_construct(object=usage.becomes, count=1).run(player)
+                continue
+            tool = held_item(player, usage.tool)
+            if usage.fills:
+                yield from make_room(player, usage.fills)
+            on_mob = usage.on[0] in player.facts.mobs
+            worked = yield from (_on_mob if on_mob else _on_block)(player, usage, tool)
+            if worked is None:
+                raise ActionError(f"got {got} of {self.count}: no {usage.on[0]} is in sight; explore for one")
+            yield from pick_up(player, [*items, *(drop.item for drop in usage.drops)])
+            done += worked
+            misses = 0 if player.count(items) - start > got or (worked and not items) else misses + 1
+        return f"got {got} {self.object}" if items else f"used the {usage.tool} on {done} {self.object}"
+
+    def _usage(self, player: Player) -> tuple[Usage, tuple[str, ...]]:
+        """With the items to count, if the object is what it makes."""
+        facts, named = player.facts, player.facts.members(self.object)
+        tools = facts.members(self.tool) if self.tool else tuple(player.status.inventory)
+        fitting = [usage for usage in facts.usages if not set(tools).isdisjoint(facts.members(usage.tool))]
+        for usage in fitting:
+            if self.object in usage.on:
+                return usage.model_copy(update={"on": (self.object,)}), ()
+        if self.tool == "bone_meal" or self.tool in POURED:
+            young = [crop.young for crop in facts.crops if self.object in (crop.block, crop.seed)]
+            if blocks := tuple(young or (name for name in named if name in facts.blocks)):
+                return Usage(tool=self.tool, on=blocks, pours=self.tool in POURED), ()
+        for usage in (*fitting, *facts.usages):
+            if items := tuple(item for item in usage.products if item in named):
+                return usage, items
+        raise ActionError(f"{self.tool or 'what is held'} does nothing to {self.object}")
+
+
+def _on_mob(player: Player, usage: Usage, tool: str) -> Routine[bool | None]:
+    """Whether it worked; None when there is nothing to try it on."""
+    prey = Prey(player, usage.on[0], usage.on)
+    player.sweep()
+    if not (mob := prey.choose()):
+        return None
+    yield from pack_up(player, mob.at)
+    if not (yield from combat.close_in(player, mob, PATIENCE)):
+        prey.give_up(mob)
+        return False
+    return bool((yield from player.do(UseOnMob(tool, mob.id))))
+
+
+def _on_block(player: Player, usage: Usage, tool: str) -> Routine[bool | None]:
+    quarry = Quarry(player, usage.on[0], usage.on)
+    if not (at := quarry.nearest()):
+        return None
+    if not (yield from quarry.reach(at)):
+        return False
+    worked = yield from _pour(player, tool, at, usage) if usage.pours else player.do(Use(tool, at))
+    if not worked:
+        player.atlas.shunned.add(at)
+    return bool(worked)
+
+
+def _pour(player: Player, bucket: str, target: Position, usage: Usage) -> Routine[bool]:
+    """Onto the target or beside it. Water that has done its work is taken up again."""
+    atlas = player.atlas
+    around = [shifted(target, dx, 1, dz) for dx in range(-2, 3) for dz in range(-2, 3)]
+    around = [at for at in around if atlas.has(at, REPLACEABLE) and not atlas.has(at, LIQUID) and at != player.position]
+    spots = [at for at in around if can_touch(player, at) and any(atlas.has(shifted(at, *f), SOLID) for f in FACES)]
+    if not spots or not (yield from player.do(Use(bucket, at := min(spots, key=lambda at: math.dist(at, target))))):
+        return False
+    if usage.becomes:
+        yield from player.do(Wait(SPREADS))
+        yield from work_at(player, at, Use("bucket", at))
+        yield from player.do(Wait(DRAINS))
+        atlas.shunned = {at for at in atlas.shunned if math.dist(at, target) > 8}
+    return True

@@ -1,0 +1,48 @@
+"""Hunting."""
+
+import math
+
+from gitm.interface import combat
+from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec
+from gitm.interface.belongings import lying_about, pick_up
+from gitm.interface.player import ActionError, Player
+from gitm.interface.prey import Prey
+from gitm.interface.stations import pack_up
+from gitm.world.scheduler import Routine
+
+PATIENCE, PATIENCE_A_BLOCK = 600, 15
+
+
+class Attack(Spec):
+    """Kill `count` such mobs that are in sight; or, given an item, those that drop it until `count` more are held."""
+
+    name = "attack"
+    object: Name
+    count: Count = 1
+
+    @classmethod
+    def offer(cls, occasion: Occasion) -> Offer | None:
+        return occasion.target("hunt", counted=True)
+
+    def run(self, player: Player) -> Routine[str]:
+        facts, prey = player.facts, Prey(player, self.object)
+        items = [item for item in facts.members(self.object) if item in facts.items]
+        drops = {drop.item for name in prey.kinds for drop in facts.mobs[name].drops}
+        worth = [item for item in drops if item in items or item in player.needed or facts.items[item].food]
+        start, kills = player.count(items), 0
+        while (got := player.count(items) - start if items else kills) < self.count:
+            player.sweep()
+            if lying_about(player, items):
+                yield from pick_up(player, items)
+                continue
+            if not (mob := prey.choose()):
+                player.places.forget(prey.kinds, player.position)
+                raise ActionError(f"got {got} of {self.count}: no {prey.kinds[0]} is in sight; explore for one")
+            yield from pack_up(player, mob.at)
+            patience = PATIENCE + round(PATIENCE_A_BLOCK * math.dist(mob.at, player.position))
+            if (yield from combat.slay(player, mob, patience)):
+                kills += 1
+                yield from pick_up(player, worth if items else drops)
+            else:
+                prey.give_up(mob)
+        return f"{'got' if items else 'killed'} {got} {self.object}"

@@ -1,0 +1,72 @@
+"""Enchanting."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from gitm.game import experience
+from gitm.game.facts import SILK_CARRIER, SILK_TOUCH
+from gitm.interface.actions.making import Craft
+from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec, held_item
+from gitm.interface.belongings import make_room, toss
+from gitm.interface.player import ActionError, Player
+from gitm.interface.stations import use_station, work_at
+from gitm.world import body, primitives
+from gitm.world.scheduler import Routine
+
+FODDER = "stone_shovel"  # enchanted and thrown away, so that the table makes new offers
+
+
+class Enchant(Spec):
+    """Enchant a held item with lapis and levels. For one `enchantment`, spends them on shovels until it is offered."""
+
+    name = "enchant"
+    object: Name
+    enchantment: Annotated[str, Field(max_length=40)] | None = None
+    count: Count = 1
+
+    @classmethod
+    def offer(cls, occasion: Occasion) -> Offer | None:
+        return occasion.target("enchant", counted=True)
+
+    def run(self, player: Player) -> Routine[str]:
+        name, wanted = self.object, self.enchantment and "_".join(self.enchantment.lower().split())
+        if name in (SILK_TOUCH, "enchanted_book"):
+            name, wanted = (SILK_CARRIER, SILK_TOUCH) if name == SILK_TOUCH else ("book", wanted)
+        item, row = held_item(player, name), player.facts.enchantments.get(wanted or "")
+        if wanted and not (row and (item == "book" or item in row.on)):
+            raise ActionError(f"no table puts {wanted} on a {item}")
+        for _ in range(self.count):
+            while not (offers := (yield from _offers(player, item, wanted))):
+                yield from _start_over(player)
+            player.offered = {wanted: offers[0][1].level} if wanted else {}
+            yield from _take(player, item, *offers[0])
+        return f"enchanted {self.count} {item}" + (f" with {wanted}" if wanted else "")
+
+
+def _offers(player: Player, item: str, wanted: str | None) -> Routine[list[tuple[int, body.Offer]]]:
+    """Those that will do, with their places, the cheapest first."""
+    at = yield from use_station(player, "enchanting_table")
+    if not (outcome := (yield from work_at(player, at, primitives.Enchant(at, item)))):
+        raise ActionError(outcome.reason)
+    return [(slot, one) for slot, one in enumerate(player.status.offers) if one.level and wanted in (None, one.hint)]
+
+
+def _take(player: Player, item: str, slot: int, offer: body.Offer) -> Routine[None]:
+    if (level := experience.level_of(player.status.experience)) < offer.level:
+        raise ActionError(f"the offer takes level {offer.level}, and the player is at {level}")
+    at = yield from use_station(player, "enchanting_table")
+    yield from make_room(player, FODDER)
+    if not (outcome := (yield from work_at(player, at, primitives.Enchant(at, item, slot)))):
+        raise ActionError(outcome.reason)
+    player.offered = {}
+
+
+def _start_over(player: Player) -> Routine[None]:
+    player.offered = {}
+    if player.count([FODDER]) <= sum(item == FODDER for item, _ in player.status.enchanted):
+        yield from Craft.model_construct(object=FODDER, count=1, materials=[]).run(player)
+    if not (offers := (yield from _offers(player, FODDER, None))):
+        raise ActionError("the table offers nothing")
+    yield from _take(player, FODDER, *offers[0])
+    yield from toss(player, FODDER, 1, enchanted=True)

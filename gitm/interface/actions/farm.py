@@ -1,0 +1,136 @@
+"""Growing a crop, or keeping near animals for what they lay."""
+
+import math
+
+from gitm.game import farming
+from gitm.game.facts import Crop
+from gitm.game.palette import Position, shifted
+from gitm.interface import combat
+from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec, held_item
+from gitm.interface.belongings import lying_about, pick_up
+from gitm.interface.player import ActionError, Player
+from gitm.interface.prey import Prey
+from gitm.interface.routes import Aim
+from gitm.interface.stations import pack_up, work_at
+from gitm.interface.travel import clear, travel
+from gitm.world.primitives import Dig, Place, Use, Wait
+from gitm.world.scheduler import Routine
+from gitm.world.volume import RANGE
+
+PATIENCE = 900
+A_WHILE = 200
+LONGEST_WAIT = 3600  # seconds
+WATERED_WITHIN = 4
+KEEP_WITHIN = 8
+MOST_MISSES = 12
+
+
+class Farm(Spec):
+    """Till, sow, feed with any bone meal, wait and harvest until `count` more are held; or wait by hens for eggs."""
+
+    name = "farm"
+    object: Name
+    count: Count = 1
+
+    @classmethod
+    def offer(cls, occasion: Occasion) -> Offer | None:
+        return occasion.target("farm", counted=True)
+
+    @property
+    def longest(self) -> int:
+        return LONGEST_WAIT
+
+    def run(self, player: Player) -> Routine[str]:
+        facts, start = player.facts, player.count([self.object])
+        layers = tuple(mob.name for mob in facts.mobs.values() if mob.lays == self.object)
+        if not (crop := farming.crop_for(facts, self.object)) and not layers:
+            raise ActionError(f"{self.object} is no crop, and nothing lays it")
+        yield from pack_up(player)
+        field = crop and Field(player, crop, self.object)
+        while (got := player.count([self.object]) - start) < self.count:
+            try:
+                yield from field.tend(self.count - got) if field else _keep(player, self.object, layers)
+            except ActionError as error:
+                raise ActionError(f"got {got} of {self.count}: {error}") from None
+        return f"got {got} {self.object}"
+
+
+class Field:
+    def __init__(self, player: Player, crop: Crop, item: str) -> None:
+        self._player, self._crop, self._item = player, crop, item
+        self._misses, self._has_fed = 0, False
+        player.field = [at for at in player.field if math.dist(at, player.position) < RANGE]
+
+    def tend(self, wanted: int) -> Routine[None]:
+        """Do the next thing that the field calls for."""
+        player, crop = self._player, self._crop
+        ripe, young = (
+            [at for at in player.field if player.atlas.block(at).name == name] for name in (crop.block, crop.young)
+        )
+        fed = player.count(["bone_meal"])
+        plants = 1 if fed else farming.plants_for(player.facts, crop, self._item, wanted)
+        if self._misses > MOST_MISSES:
+            raise ActionError("the ground here cannot be worked")
+        if ripe:
+            self._misses += not (yield from work_at(player, ripe[0], Dig(ripe[0])))
+            yield from pick_up(player, [drop.item for drop in player.facts.blocks[crop.block].drops])
+        elif young and fed:
+            self._has_fed = True
+            self._misses += not (yield from work_at(player, young[0], Use("bone_meal", young[0])))
+        elif self._has_fed and not fed:
+            raise ActionError("the bone meal has run out")
+        elif len(young) < plants and player.count([crop.seed]):
+            self._misses += not (yield from self._sow(self._plot(watered=not fed)))
+        elif young:
+            yield from travel(player, Aim.touching(young[0]), PATIENCE)
+            yield from player.do(Wait(A_WHILE))
+        else:
+            raise ActionError(f"no {crop.seed} is held to sow")
+
+    def _plot(self, *, watered: bool) -> Position:
+        """Soil with room above it: tilled already, or else the nearest; by water, unless bone meal does the work."""
+        player, atlas = self._player, self._player.atlas
+        water = atlas.find(player.palette.mask(["water"]), player.position, RANGE) if watered else []
+        reach = range(-WATERED_WITHIN, WATERED_WITHIN + 1)
+        banks = {shifted(at, dx, dy, dz) for at in water for dx in reach for dy in (0, -1) for dz in reach}
+        near = atlas.find(player.palette.mask(farming.SOILS), player.position, RANGE)
+        for soils in (sorted(banks), near):
+            if free := [at for at in soils if self._is_free(at)]:
+                return min(free, key=lambda at: math.dist(at, player.position) - 9 * self._is_tilled(at))
+        raise ActionError("no soil is in sight; explore for grass_block")
+
+    def _is_free(self, soil: Position) -> bool:
+        atlas, above = self._player.atlas, self._player.atlas.block(shifted(soil, 0, 1, 0))
+        bare = above.shape == "open" and "replaceable" in above.traits and soil not in atlas.shunned
+        return bare and atlas.block(soil).name in farming.SOILS and not self._player.manners.is_anothers(soil)
+
+    def _is_tilled(self, soil: Position) -> bool:
+        return self._player.atlas.block(soil).name == "farmland"
+
+    def _sow(self, soil: Position) -> Routine[bool]:
+        player, at = self._player, shifted(soil, 0, 1, 0)
+        hoe = None if self._is_tilled(soil) else held_item(player, "hoe")
+        if (yield from travel(player, Aim.touching(soil), PATIENCE)):
+            if player.atlas.block(at).name != "air" and (yield from clear(player, at)):
+                yield from player.do(Dig(at))
+            if hoe:
+                yield from work_at(player, soil, Use(hoe, soil))
+            if (yield from work_at(player, at, Place(self._crop.seed, at))):
+                player.field += [at] * (at not in player.field)
+                return True
+        player.atlas.shunned.add(soil)
+        return False
+
+
+def _keep(player: Player, item: str, layers: tuple[str, ...]) -> Routine[None]:
+    """Stay among them for a while, and fetch what they have laid."""
+    prey = Prey(player, layers[0], layers)
+    player.sweep()
+    if lying_about(player, [item]):
+        yield from pick_up(player, [item])
+    elif not (mob := prey.choose()):
+        raise ActionError(f"no {layers[0]} is in sight; explore for one")
+    elif math.dist(mob.at, player.position) <= KEEP_WITHIN:
+        yield from player.do(Wait(A_WHILE // 2))
+    elif not (yield from combat.close_in(player, mob, PATIENCE)):
+        prey.give_up(mob)

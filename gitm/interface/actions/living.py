@@ -1,0 +1,91 @@
+"""Eating, sleeping and fishing."""
+
+import math
+
+from gitm.game import timing
+from gitm.game.palette import Position, shifted
+from gitm.interface import diet
+from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec, held_item
+from gitm.interface.belongings import make_room, pick_up
+from gitm.interface.player import ActionError, Player
+from gitm.interface.quarry import Quarry
+from gitm.interface.stations import own_or_new, pack_up, work_at
+from gitm.world import primitives
+from gitm.world.scheduler import INTERRUPTED, Routine
+
+MOST_MISSES = 5
+
+
+class Eat(Spec):
+    """Eat the object, or else the best food that is held."""
+
+    name = "eat"
+    object: Name | None = None
+
+    def run(self, player: Player) -> Routine[str]:
+        facts, status = player.facts, player.status
+        if self.object:
+            meal: str | None = held_item(player, self.object)
+        else:
+            meal = diet.best_meal(facts, diet.meals(facts, status.inventory, {}), status.food)
+        if meal is None:
+            raise ActionError("no food is held")
+        if not (outcome := (yield from player.do(primitives.Eat(meal)))):
+            raise ActionError(outcome.reason)
+        return f"ate the {meal}; food is at {player.status.food} of {timing.FULL_FOOD}"
+
+
+class Sleep(Spec):
+    """At night, sleep until morning in a bed. Sets up a held one."""
+
+    name = "sleep"
+
+    def run(self, player: Player) -> Routine[str]:
+        if player.status.time_of_day not in timing.SUNLESS:
+            raise ActionError("a bed can be used only at night")
+        at = yield from own_or_new(player, player.facts.groups["bed"], "bed")
+        if not (outcome := (yield from work_at(player, at, primitives.Sleep(at)))):
+            raise ActionError(outcome.reason)
+        return "slept until morning"
+
+
+class Fish(Spec):
+    """With a held rod, fish in water that has been seen until `count` more of the object, or of anything, are held."""
+
+    name = "fish"
+    object: Name | None = None
+    count: Count = 1
+
+    @classmethod
+    def offer(cls, occasion: Occasion) -> Offer | None:
+        return occasion.target("fish", counted=True)
+
+    def run(self, player: Player) -> Routine[str]:
+        catches = player.facts.catches
+        items = [item for item in (player.facts.members(self.object) if self.object else catches) if item in catches]
+        if not items:
+            raise ActionError(f"{self.object} is never caught")
+        start, misses = player.count(items), 0
+        held_item(player, "fishing_rod")
+        yield from pack_up(player)
+        while (got := player.count(items) - start) < self.count:
+            if not player.count(["fishing_rod"]):
+                raise ActionError(f"caught {got} of {self.count}: the rod has worn out")
+            at = yield from _open_water(player)
+            yield from make_room(player, "fishing_rod")  # which does not stack, so any catch will fit
+            outcome = yield from player.do(primitives.Fish(at))
+            yield from pick_up(player, items)
+            misses = 0 if outcome else misses + (outcome != INTERRUPTED)
+            if misses >= MOST_MISSES:
+                raise ActionError(f"caught {got} of {self.count}: {outcome.reason}")
+        return f"caught {got} {self.object or 'things'}"
+
+
+def _open_water(player: Player) -> Routine[Position]:
+    quarry = Quarry(player, "water")
+    while at := quarry.nearest():
+        if player.atlas.block(shifted(at, 0, 1, 0)).shape != "open":
+            player.atlas.shunned.add(at)
+        elif math.dist(at, player.position) <= timing.REACH or (yield from quarry.reach(at)):
+            return at
+    raise ActionError("no open water is in sight; explore for it")

@@ -1,0 +1,67 @@
+"""Searching underground, by caves and tunnels."""
+
+from collections.abc import Callable
+
+from gitm.game.facts import Source
+from gitm.game.palette import FELT_SOLID, LIQUID, SIDES, SOLID, shifted
+from gitm.interface import routes
+from gitm.interface.player import Player
+from gitm.interface.routes import Aim
+from gitm.interface.shafts import change_height, require_pickaxe
+from gitm.interface.travel import can_touch, clear, dig_costs, travel
+from gitm.interface.wander import ahead, head_for, turn_to, walled
+from gitm.world.scheduler import Routine
+
+TUNNEL = 4  # blocks between one pair of peepholes and the next
+PEEPHOLE = 4
+CAVE_DETOUR = 320  # ticks that it is worth to get to a part of a cave not yet visited
+
+
+def prospect(player: Player, source: Source, seen: Callable[[], bool], level: int) -> Routine[bool]:
+    """One stretch underground. For its time, a cave shows more rock than a peephole, and that more than a tunnel."""
+    require_pickaxe(player)
+    low, high = source.band or (level - 8, level + 8)
+    if source.y is not None:
+        level = source.y
+        if player.sight.outdoors and low < player.position[1] < level + 8:  # a hill that is not so high
+            return (yield from change_height(player, player.position[1] - 8, seen, needs_pickaxe=True))
+    elif player.sight.outdoors:
+        return (yield from change_height(player, player.position[1] - 8, seen, needs_pickaxe=False))
+    cave = Aim.heights(low, high, routes.UNTRODDEN)
+    if not player.sight.outdoors and (yield from travel(player, cave, 2 * CAVE_DETOUR, seen, CAVE_DETOUR)):
+        return True
+    y = player.position[1]
+    if abs(y - level) > 5 and (y > level or y < low):
+        return (yield from change_height(player, level, seen, needs_pickaxe=True))
+
+    def drawback(heading: int) -> tuple[int, float]:
+        wet = sum(player.atlas.has(ahead(player, heading, distance), LIQUID) for distance in range(1, 9))
+        covered = sum(player.atlas.was_near(ahead(player, heading, distance)) for distance in (12, 16, 20))
+        alongside = walled(player, heading + 2, PEEPHOLE + 1) or walled(player, heading - 2, PEEPHOLE + 1)
+        worth = turn_to(player, heading) + 1.5 * wet + 3 * covered + 3 * alongside
+        return player.dead_ends.count(heading), worth + 20 * walled(player, heading, TUNNEL + 2)
+
+    player.heading = min(range(0, 8, 2), key=drawback)
+    end = ahead(player, player.heading, TUNNEL)
+    dx, _, dz = SIDES[player.heading // 2]
+    beyond = shifted(end, 8 * dx, 0, 8 * dz)
+    aim = Aim(
+        (min(end[0], beyond[0]) - 3 * abs(dz), y - 3, min(end[2], beyond[2]) - 3 * abs(dx)),
+        (max(end[0], beyond[0]) + 3 * abs(dz), y + 3, max(end[2], beyond[2]) + 3 * abs(dx)),
+        routes.DRY,
+    )
+    patience = 200 + int(6 * TUNNEL * dig_costs(player)[FELT_SOLID])
+    if not (yield from head_for(player, aim, patience, seen)):
+        return False
+    for side in (2, 6):
+        yield from _peep(player, seen, (player.heading + side) % 8)
+    return True
+
+
+def _peep(player: Player, seen: Callable[[], bool], heading: int) -> Routine[None]:
+    for depth in range(1, PEEPHOLE + 1):
+        at = shifted(ahead(player, heading, depth), 0, 1, 0)
+        if seen() or not player.atlas.has(at, SOLID) or not can_touch(player, at):
+            return
+        if not (yield from clear(player, at)):
+            return

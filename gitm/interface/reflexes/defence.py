@@ -1,0 +1,180 @@
+"""Fight, flight or cover, when a mob is after the body."""
+
+import math
+
+from gitm.game import timing
+from gitm.game.palette import LIQUID, REPLACEABLE, SIDES, SOLID, Position, shifted
+from gitm.interface import combat, diet
+from gitm.interface.player import Player
+from gitm.interface.reflexes.escapes import SHORT_OF_AIR
+from gitm.interface.travel import clear
+from gitm.world.body import Creature, Status
+from gitm.world.primitives import Attack, Eat, Place, Wait
+from gitm.world.scheduler import Routine
+
+WATCHED = 16
+TOO_NEAR = {"melee": 3.6, "explode": 4.5, "shoot": 4.0}
+SMARTING = 80  # ticks after a wound in which whoever shoots is taken for the cause
+CHARGE = 160  # ticks
+RESERVE = 5  # health that a fight must be expected to leave
+MENDED = 16
+LONGEST_HIDING = 1200
+OUT_OF_RANGE = 24
+
+
+class Defence:
+    def __init__(self, player: Player) -> None:
+        self._player, self._rows = player, player.facts.mobs
+        self._dangerous = frozenset(name for name, row in self._rows.items() if row.damage)
+        self._hurt_at = -SMARTING
+        self._calm_until = 0
+
+    def is_threatened(self, now: Status) -> bool:
+        return any(math.dist(mob.at, now.position) < 7 for mob in self._threats(now))
+
+    def due(self, now: Status, hurt: bool) -> tuple[str, Routine[object]] | None:
+        self._hurt_at = now.tick if hurt else self._hurt_at
+        if now.tick < self._calm_until or not (threats := self._threats(now)):
+            return None
+        pressing = [mob for mob in threats if self._is_pressing(mob, now)]
+        if not pressing:
+            return None
+        mob = min(pressing, key=lambda mob: math.dist(mob.at, now.position) - 3 * (self._way(mob) == "explode"))
+        row = self._rows[mob.name]
+        quick = not combat.ticks_to_kill(self._player, row, combat.weapon_for(self._player, row))
+        if row.behaviour == "explode" and not quick:
+            return f"flee {mob.name}", self._tried(self._evade(mob))
+        if row.behaviour != "shoot":
+            if now.health > RESERVE or quick or len(threats) == 1:
+                return f"fight {mob.name}", self._tried(self._stand(mob))
+        elif now.health - sum(self._toll(other, mob, now) for other in threats) >= RESERVE or quick:
+            return f"fight {mob.name}", self._tried(self._charge(mob))
+        return f"flee {mob.name}", self._tried(self._get_away(mob))
+
+    def _way(self, mob: Creature) -> str:
+        return self._rows[mob.name].behaviour
+
+    def _threats(self, now: Status) -> list[Creature]:
+        smarting = now.tick < self._hurt_at + SMARTING
+        return [
+            mob
+            for mob in self._player.sight.creatures(now.position, WATCHED, self._dangerous)
+            if mob.roused
+            or self._rows[mob.name].temper == "hostile"
+            or (smarting and self._rows[mob.name].kind == "monster" and math.dist(mob.at, now.position) < 3)
+        ]
+
+    def _is_pressing(self, mob: Creature, now: Status) -> bool:
+        way, distance = self._way(mob), math.dist(mob.at, now.position)
+        if way == "shoot" and now.tick < self._hurt_at + SMARTING:
+            return True
+        return distance <= (7 if way == "explode" and mob.roused else TOO_NEAR[way])
+
+    def _toll(self, mob: Creature, foe: Creature, now: Status) -> float:
+        """The harm to expect from one mob while the foe is being dealt with."""
+        row, foes = self._rows[mob.name], self._rows[foe.name]
+        ticks = timing.WALK * max(0, math.dist(foe.at, now.position) - timing.ARM)
+        ticks += combat.ticks_to_kill(self._player, foes, combat.weapon_for(self._player, foes))
+        return row.damage * ticks / row.cooldown * 0.8 if row.behaviour == "shoot" else 1
+
+    def _tried(self, routine: Routine[object]) -> Routine[None]:
+        """A reflex that found nothing to do leaves the body to its plan for a moment."""
+        start = self._player.status.tick
+        if not (yield from routine) or self._player.status.tick == start:
+            self._calm_until = self._player.status.tick + timing.SHRUG_OFF
+
+    def _stand(self, mob: Creature) -> Routine[bool]:
+        """One blow at what comes by itself."""
+        player = self._player
+        yield from combat.arm(player, mob)
+        for _ in range(4):
+            if (seen := player.spot(mob.id)) is None:
+                return True
+            if combat.can_hit(player, seen):
+                yield from player.do(Attack(mob.id))
+                return True
+            yield from player.do(Wait(2))
+        return False
+
+    def _evade(self, mob: Creature) -> Routine[bool]:
+        """A blow throws it back; then out of the blast."""
+        player = self._player
+        if not mob.roused:
+            yield from self._stand(mob)
+        if (seen := player.spot(mob.id)) is None:
+            return True
+        if (yield from combat.back_off(player, seen, combat.CLEAR_OF_BLAST if seen.roused else 0)):
+            return True
+        return (yield from self._screen(seen)) or (yield from self._stand(seen))
+
+    def _charge(self, mob: Creature) -> Routine[bool]:
+        player = self._player
+
+        def must_stop() -> bool:
+            others = (other for other in self._threats(player.status) if self._way(other) != "shoot")
+            return player.status.air <= SHORT_OF_AIR or any(self._is_pressing(one, player.status) for one in others)
+
+        if (yield from combat.slay(player, mob, CHARGE, must_stop)):
+            self._hurt_at = -SMARTING
+            return True
+        return must_stop() or (yield from self._get_away(player.spot(mob.id) or mob))
+
+    def _get_away(self, mob: Creature) -> Routine[bool]:
+        player = self._player
+        self._hurt_at = -SMARTING
+        if player.status.health <= 2 * RESERVE and (yield from self._hide()):
+            return True
+        if self._way(mob) == "shoot" and not player.sight.outdoors and (yield from self._screen(mob)):
+            return True
+        return (yield from combat.run_from(player, mob.at, OUT_OF_RANGE)) or (yield from self._stand(mob))
+
+    def _screen(self, mob: Creature) -> Routine[bool]:
+        """Put blocks between it and the body. Whether it is then out of sight."""
+        player = self._player
+        dx, dz = mob.at[0] - player.position[0], mob.at[2] - player.position[2]
+        for side in sorted(SIDES, key=lambda side: -side[0] * dx - side[2] * dz)[:2]:
+            for up in (0, 1):
+                if player.spot(mob.id):
+                    yield from self._plug(shifted(player.position, side[0], up, side[2]))
+        return not player.spot(mob.id)
+
+    def _hide(self) -> Routine[bool]:
+        """Shut itself in, in a pit or behind blocks, and eat and heal there as far as it can."""
+        player, atlas = self._player, self._player.atlas
+        if atlas.has(player.position, LIQUID):
+            return False
+        for _ in range(3):
+            below = shifted(player.position, 0, -1, 0)
+            firm = atlas.has(shifted(below, 0, -1, 0), SOLID)
+            if (
+                sum(player.scaffolds().values()) > len(self._gaps())
+                or not firm
+                or not (yield from clear(player, below))
+            ):
+                break
+            yield from player.do(Wait(timing.PICKUP_DELAY))
+        for at in self._gaps():
+            if at[1] > player.position[1] + 1:
+                yield from self._plug(shifted(at, 1, 0, 0))
+            yield from self._plug(at)
+        if self._gaps():
+            return False
+        deadline = player.status.tick + LONGEST_HIDING
+        while (now := player.status).health < MENDED and now.tick < deadline and not self._threats(now):
+            meal = diet.best_meal(player.facts, diet.meals(player.facts, now.inventory, {}), now.food)
+            if meal and now.food < timing.FULL_FOOD and (yield from player.do(Eat(meal))):
+                continue
+            if now.food < timing.WELL_FED:
+                break
+            yield from player.do(Wait(40))
+        return True
+
+    def _gaps(self) -> list[Position]:
+        feet = self._player.position
+        around = [*(shifted(feet, dx, up, dz) for up in (0, 1) for dx, _, dz in SIDES), shifted(feet, 0, 2, 0)]
+        return [at for at in around if not self._player.atlas.has(at, SOLID)]
+
+    def _plug(self, at: Position) -> Routine[None]:
+        player = self._player
+        if player.atlas.has(at, REPLACEABLE) and (item := next(iter(player.scaffolds()), None)):
+            yield from player.do(Place(item, at))

@@ -1,0 +1,93 @@
+"""Which reflex is due, if any."""
+
+from collections.abc import Mapping
+
+from gitm.game import timing
+from gitm.game.palette import HURTS, LAVA, SOLID, WATER, shifted
+from gitm.interface import diet
+from gitm.interface.player import Player
+from gitm.interface.reflexes import escapes
+from gitm.interface.reflexes.defence import Defence
+from gitm.records.events import Reacted
+from gitm.world.body import Status
+from gitm.world.primitives import Eat, Primitive, Wear
+from gitm.world.scheduler import Routine
+
+PECKISH = 8  # food at which it eats though it is not wounded
+DIRE = 6  # health at which it eats even what a goal needs
+STUCK = 4  # moves refused in a row
+RESPITE = 200  # ticks before a reflex that did not work is tried again
+
+Due = tuple[str, Routine[object]]
+
+
+class Reflexes:
+    def __init__(self, player: Player) -> None:
+        self._player = player
+        self._defence = Defence(player)
+        self._health = player.status.health
+        self._gasped = -timing.FULL_AIR
+        self._idle_until = 0
+        self._wardrobe: Mapping[str, int] = {}
+        self.fired: list[str] = []  # since the Interface last reported them
+
+    def check(self) -> Routine[None] | None:
+        now = self._player.body.status()
+        hurt, self._health = now.health < self._health, now.health
+        if due := self._escape(now, hurt) or self._defence.due(now, hurt) or self._upkeep(now):
+            self._player.emit(Reacted(now.tick, due[0]))
+            self.fired.append(due[0])
+            return self._run(due[1], now)
+        return None
+
+    def _run(self, routine: Routine[object], start: Status) -> Routine[None]:
+        """Afterwards the hand holds what it did, and the time does not count against the action."""
+        player, grip = self._player, self._player.grip
+        player.observe("look")
+        yield from routine
+        if player.grip != grip and (grip.item is None or grip.item in player.status.inventory):
+            yield from player.do(grip)
+        player.diverted += player.status.tick - start.tick
+
+    def _escape(self, now: Status, hurt: bool) -> Due | None:
+        player = self._player
+        gasping = now.air <= escapes.SHORT_OF_AIR and now.tick > self._gasped + 20
+        if hurt or gasping:
+            player.observe("look")
+            feet, head = now.position, shifted(now.position, 0, 1, 0)
+            if player.atlas.has(head, SOLID):
+                return "dig free", escapes.dig_free(player)
+            if player.atlas.has(feet, LAVA | HURTS) or player.atlas.has(head, LAVA):
+                return "get out of harm", escapes.get_out(player)
+            if gasping and player.atlas.has(head, WATER):
+                return "surface for air", self._surface()
+        if player.lava_is_coming():
+            return "step back from lava", escapes.step_back(player)
+        if player.refused_moves >= STUCK:
+            player.refused_moves = 0
+            return "get unstuck", escapes.get_unstuck(player)
+        return None
+
+    def _surface(self) -> Routine[None]:
+        yield from escapes.surface(self._player)
+        self._gasped = self._player.status.tick
+
+    def _upkeep(self, now: Status) -> Due | None:
+        player, items = self._player, self._player.facts.items
+        if now.tick < self._idle_until or now.air < timing.FULL_AIR:
+            return None
+        if now.food <= PECKISH or (now.food < timing.WELL_FED and now.health < timing.FULL_HEALTH):
+            choices = diet.meals(player.facts, now.inventory, player.needed if now.health > DIRE else {})
+            if (meal := diet.best_meal(player.facts, choices, now.food)) and not self._defence.is_threatened(now):
+                return f"eat {meal}", self._once(Eat(meal))
+        if now.inventory is not self._wardrobe and now.difficulty != "peaceful":
+            worn = {items[name].worn_as: items[name].armour for name in now.worn}
+            for item in (items[name] for name in now.inventory):
+                if item.armour > worn.get(item.worn_as, 0):
+                    return f"wear {item.name}", self._once(Wear(item.name))
+            self._wardrobe = now.inventory
+        return None
+
+    def _once(self, primitive: Primitive) -> Routine[None]:
+        if not (yield from self._player.do(primitive)):
+            self._idle_until = self._player.status.tick + RESPITE

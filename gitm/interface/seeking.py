@@ -1,0 +1,112 @@
+"""One stretch of a search: back to a remembered place, on to the right biome, overland, or through the rock."""
+
+import math
+from typing import Protocol
+
+from gitm.game import timing
+from gitm.game.facts import Source
+from gitm.game.palette import Position
+from gitm.interface.player import Player
+from gitm.interface.prospecting import prospect
+from gitm.interface.routes import Aim
+from gitm.interface.shafts import surface
+from gitm.interface.travel import travel
+from gitm.interface.wander import PATIENCE, heading_to, stride
+from gitm.world.primitives import Wait
+from gitm.world.scheduler import Routine
+
+ARRIVED = 14
+MOST_TURNS_BACK = 5
+DUSK = 200  # ticks before the night from which it is worth looking
+
+
+class Sought(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """The blocks, mobs or biome that will do."""
+
+    @property
+    def source(self) -> Source | None: ...
+
+    def sighting(self) -> str | None:
+        """Where it is, in words, once it has been found."""
+
+    def just_seen(self) -> bool: ...
+
+
+class Land:
+    """A biome, which is found by standing in it."""
+
+    def __init__(self, player: Player, name: str) -> None:
+        self._player, self.name, self.kinds = player, name, (name,)
+        self.source = Source(where=name, biomes=self.kinds)
+
+    def sighting(self) -> str | None:
+        return f"this is {self.name}" if self.just_seen() else None
+
+    def just_seen(self) -> bool:
+        return self._player.biome == self.name
+
+
+class Search:
+    def __init__(self, player: Player, sought: Sought, *, underground: bool) -> None:
+        self._player, self._sought, self._underground = player, sought, underground
+        self._source = sought.source or Source(where="")
+        self._level = player.position[1]
+        self._was_inside, self._turns_back, self._setbacks = False, 0, 0
+
+    def go_on(self) -> Routine[bool]:
+        """Whether it got anywhere."""
+        player, sought, source, places = self._player, self._sought, self._source, self._player.places
+        place = None if source.night else places.nearest(sought.kinds, player.position)
+        if place and math.dist(place, player.position) < source.search + player.facts.trek(source):
+            return (yield from self._return_to(place, sought.kinds))
+        inside, was_inside = not source.biomes or player.biome in source.biomes, self._was_inside
+        self._was_inside = inside and bool(source.biomes)
+        stays = source.night or self._underground  # what is sought there is no nearer in the next such biome
+        if inside and not stays:
+            places.searched(source.biomes, player.position, sought.name)
+        if not inside:
+            if place := places.nearest(source.biomes, player.position, sought.name):
+                return (yield from self._return_to(place, source.biomes))
+            if was_inside and self._turns_back < MOST_TURNS_BACK:
+                self._turns_back += 1
+                player.heading = (player.heading + 3) % 8
+        elif self._underground:
+            return (yield from prospect(player, source, sought.just_seen, self._level))
+        elif source.night and player.sight.outdoors and player.status.time_of_day + DUSK not in timing.NIGHT:
+            return bool((yield from player.do(Wait(100))))
+        return (yield from self._overland())
+
+    def _overland(self, bearing: int | None = None) -> Routine[bool]:
+        player, seen = self._player, self._sought.just_seen
+        if not player.sight.outdoors:
+            yield from surface(player, seen)
+            return True
+        return (yield from stride(player, seen, bearing))
+
+    def _return_to(self, place: Position, kinds: tuple[str, ...]) -> Routine[bool]:
+        """A place that is reached to no avail, or cannot be reached, is forgotten."""
+        player, start = self._player, self._player.position
+        across = math.hypot(place[0] - start[0], place[2] - start[2])
+        tunnels = self._underground and (kinds == self._sought.kinds or (across < 40 and not player.sight.outdoors))
+        if across > 2 * ARRIVED and not tunnels:
+            yield from self._overland(heading_to(start, place))
+            gone = across - math.hypot(place[0] - player.position[0], place[2] - player.position[2])
+            self._setbacks = self._setbacks + 1 if gone < 2 else 0
+            if self._setbacks < 6:
+                return True
+        else:
+            biome = kinds != self._sought.kinds or place[1] == start[1]
+            aim = Aim.around(place, 1, 400, 400) if biome else Aim.around(place, 4, 4, 4)
+            yield from travel(player, aim, PATIENCE * (4 if tunnels else 1), self._sought.just_seen)
+            player.gaze()
+            player.heading = heading_to(start, place) if start != place else player.heading
+            if self._sought.just_seen() or (player.biome in kinds and player.position != start):
+                return True
+        player.places.forget(kinds, place, 1)
+        self._setbacks = 0
+        return True

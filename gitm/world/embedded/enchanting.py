@@ -1,0 +1,54 @@
+"""What an enchanting table offers. The offers stay the same until one is taken."""
+
+import random
+from collections.abc import Mapping
+
+from gitm.game.facts import Enchantment, GameFacts, Item
+from gitm.game.palette import Position, shifted
+from gitm.world.body import Offer
+from gitm.world.legality import BlockAt
+
+MOST_SHELVES = 15
+Enchantments = dict[str, int]  # with their levels
+
+
+def shelves_around(block: BlockAt, table: Position) -> int:
+    ring = [(dx, dy, dz) for dx in range(-2, 3) for dy in (0, 1) for dz in range(-2, 3) if 2 in (abs(dx), abs(dz))]
+    return sum(
+        block(shifted(table, dx, dy, dz)).name == "bookshelf"
+        and block(shifted(table, int(dx / 2), dy, int(dz / 2))).shape == "open"
+        for dx, dy, dz in ring
+    )
+
+
+def offers(facts: GameFacts, item: Item, shelves: int, seed: str) -> list[tuple[Offer, Enchantments]]:
+    luck, shelves, found = random.Random(seed), min(shelves, MOST_SHELVES), []
+    for slot in range(3):
+        base = luck.randint(1, 8) + shelves // 2 + luck.randint(0, shelves)
+        level = (max(base // 3, 1), base * 2 // 3 + 1, max(base, 2 * shelves))[slot]
+        own = random.Random(f"{seed} {slot}")
+        given = _choose(facts.enchantments, item, level, own) if level > slot else {}
+        found.append((Offer(level, own.choice(list(given))) if given else Offer(0), given))
+    return found
+
+
+def _choose(known: Mapping[str, Enchantment], item: Item, level: int, luck: random.Random) -> Enchantments:
+    power = level + 1 + sum(luck.randint(0, item.enchantability // 4) for _ in range(2))
+    power = max(1, round(power * (1 + 0.15 * (luck.random() + luck.random() - 1))))
+    possible = {
+        name: rank + 1
+        for name, row in known.items()
+        for rank in range(row.levels)
+        if (item.name == "book" or item.name in row.on) and 0 <= power - row.first - rank * row.step <= row.span
+    }
+    given: Enchantments = {}
+    while possible:
+        name = luck.choices(list(possible), [known[name].weight for name in possible])[0]
+        given[name] = possible.pop(name)
+        possible = {
+            n: rank for n, rank in possible.items() if not known[n].rival or known[n].rival != known[name].rival
+        }
+        if luck.randrange(50) > power:
+            break
+        power //= 2
+    return given

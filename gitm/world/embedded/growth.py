@@ -1,0 +1,85 @@
+"""Crops and saplings. Those of the terrain stay as they are until bone meal wakes them."""
+
+import itertools
+import math
+import random
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from gitm.game import timing
+from gitm.game.palette import Position, shifted
+from gitm.world.embedded.generator.generated import grown_tree
+
+if TYPE_CHECKING:
+    from gitm.world.embedded.world import EmbeddedWorld
+
+GROWS_WITHIN = 128
+LEAST_LIGHT = 9
+SAPLING_STAGES, SAPLING_ODDS, SAPLING_MEAL_ODDS = 2, 1 / 7, 0.45
+AROUND = [(dx, dz) for dx in (-1, 0, 1) for dz in (-1, 0, 1) if dx or dz]
+
+
+@dataclass(eq=False)
+class Plant:
+    stage: int = 0
+
+
+class Growth:
+    def __init__(self, world: "EmbeddedWorld", seed: int) -> None:
+        self._world = world
+        self._luck = random.Random(f"growth {seed}")
+        self._plants: dict[Position, Plant] = {}
+        self._growing = {*world.facts.groups["sapling"], *(crop.young for crop in world.facts.crops)}
+
+    def block_changed(self, at: Position) -> None:
+        self._plants.pop(at, None)
+        if self._world.block(at).name in self._growing:
+            self._plants[at] = plant = Plant()
+            self._wait(at, plant)
+
+    def fertilise(self, at: Position) -> None:
+        if at not in self._plants:
+            self.block_changed(at)
+        crop = self._world.facts.crop_of.get(self._world.block(at).name)
+        self._grow(at, self._luck.choice(crop.meal) if crop else self._luck.random() < SAPLING_MEAL_ODDS)
+
+    def _wait(self, at: Position, plant: Plant) -> None:
+        self._world.after(1 + int(self._luck.expovariate(1 / timing.RANDOM_TICK)), lambda: self._chance(at, plant))
+
+    def _chance(self, at: Position, plant: Plant) -> None:
+        world = self._world
+        if self._plants.get(at) is not plant:
+            return
+        self._wait(at, plant)
+        if all(math.dist(body.position, at) > GROWS_WITHIN for body in world.bodies):
+            return
+        crop = world.facts.crop_of.get(world.block(at).name)
+        odds = crop.pace / (25 // self._fertility(at) + 1) if crop else SAPLING_ODDS
+        if self._luck.random() < odds:
+            sky, glow = world.light.at(at)
+            self._grow(at, max(sky * bool(crop or world.is_sunny), glow) >= LEAST_LIGHT)
+
+    def _fertility(self, at: Position) -> float:
+        """Wet farmland counts thrice, that around the crop a quarter; and a crop does best in rows."""
+        block = self._world.block
+        near = itertools.product(range(-4, 5), (-1, 0), range(-4, 5))
+        worth = 3 if any(block(shifted(at, *offset)).shape == "water" for offset in near) else 1
+        points = 1 + worth + worth / 4 * sum(block(shifted(at, dx, -1, dz)).name == "farmland" for dx, dz in AROUND)
+        alike = [(dx, dz) for dx, dz in AROUND if block(shifted(at, dx, 0, dz)) is block(at)]
+        return points / 2 if any(dx for dx, _ in alike) and any(dz for _, dz in alike) else points
+
+    def _grow(self, at: Position, stages: int) -> None:
+        world, plant = self._world, self._plants[at]
+        plant.stage += stages
+        name = world.block(at).name
+        if crop := world.facts.crop_of.get(name):
+            if plant.stage >= crop.stages:
+                world.set_block(at, crop.block)
+        elif plant.stage >= SAPLING_STAGES:
+            tree = grown_tree(world.palette, name.removesuffix("_sapling"), self._luck.getrandbits(48))
+            cells = [(shifted(at, *offset), block) for offset, block in tree]
+            trunk = [place for place, block in cells if block.endswith("_log")]
+            if not any(world.is_solid(place) and "tree" not in world.block(place).traits for place in trunk):
+                for place, block in sorted(cells):
+                    if place in trunk or world.block(place).name == "air":
+                        world.set_block(place, block)

@@ -1,0 +1,64 @@
+"""How bright a cell is. The terrain's light spreads within its own chunk; that of placed blocks, through anything."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gitm.game.palette import FACES, HEIGHT, MIN_Y, OPAQUE, TREE, WATER, Cells, Flags, Position
+from gitm.world.kernel import kernel
+
+if TYPE_CHECKING:
+    from gitm.world.embedded.world import EmbeddedWorld
+
+BRIGHTEST = 15
+
+
+@kernel
+def is_open_above(pile: Cells, flags: Flags, j: int, shading: int) -> bool:
+    """Whether nothing opaque lies above, trees aside, and nothing with a `shading` flag."""
+    for above in range(j, HEIGHT):
+        met = flags[pile[above]]
+        if met & (OPAQUE | TREE) == OPAQUE or met & shading:
+            return False
+    return True
+
+
+@kernel
+def _reaching(cells: Cells, flags: Flags, glows: NDArray[np.int64], i: int, k: int, j: int) -> tuple[int, int]:
+    steps = np.zeros((16, 16, 2 * BRIGHTEST + 1), dtype=np.int8)
+    queue = [(i, k, j)]
+    steps[i, k, BRIGHTEST], sky, glow = 1, 0, 0
+    for a, b, c in queue:
+        taken = steps[a, b, c - j + BRIGHTEST] - 1
+        glow = max(glow, glows[cells[a, b, c]] - taken)
+        if flags[cells[a, b, c]] & (OPAQUE | TREE) == OPAQUE:
+            continue
+        if not sky and is_open_above(cells[a, b], flags, c, WATER):
+            sky = BRIGHTEST - taken
+        for dx, dy, dz in FACES:
+            inside = 0 <= a + dx < 16 and 0 <= b + dz < 16 and 0 <= c + dy < HEIGHT and taken < BRIGHTEST - 1
+            if inside and not steps[a + dx, b + dz, c + dy - j + BRIGHTEST]:
+                steps[a + dx, b + dz, c + dy - j + BRIGHTEST] = taken + 2
+                queue.append((a + dx, b + dz, c + dy))
+    return sky, glow
+
+
+class Light:
+    def __init__(self, world: "EmbeddedWorld") -> None:
+        self._world = world
+        self._glows = np.array([block.light for block in world.palette.blocks])
+        self._lamps: dict[Position, int] = {}
+
+    def block_changed(self, at: Position) -> None:
+        self._lamps.pop(at, None)
+        if (block := self._world.block(at)).light and block.shape != "lava":
+            self._lamps[at] = block.light
+
+    def at(self, position: Position) -> tuple[int, int]:
+        """The light of the sky at noon, and that of blocks."""
+        x, y, z = position
+        cells = self._world.blocks.chunk((x >> 4, z >> 4))
+        sky, glow = _reaching(cells, self._world.palette.flags, self._glows, x & 15, z & 15, y - MIN_Y)
+        lamps = (light - abs(a - x) - abs(b - y) - abs(c - z) for (a, b, c), light in self._lamps.items())
+        return sky, max([glow, *lamps])

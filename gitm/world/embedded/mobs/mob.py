@@ -1,0 +1,36 @@
+"""One mob."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from gitm.game.facts import Mob
+from gitm.game.palette import Position
+from gitm.world.body import Creature
+
+if TYPE_CHECKING:
+    from gitm.world.embedded.body import EmbeddedBody
+
+
+@dataclass(eq=False, slots=True)
+class Life:
+    id: int
+    row: Mob
+    at: Position
+    health: float
+    scale: float = 1  # of one that splits: 1, a half or a quarter
+    still: bool = False  # it does not wander
+    target: "EmbeddedBody | None" = None  # whom it is after, or running from
+    roused_until: int = 0
+    next_blow: int = 0
+    hit_at: int = -100
+    fuse: int = 0
+    spent_until: int = 0
+    lays_in: int = 0
+    heading: tuple[int, int, int] = (0, 0, 0)
+    steps_left: int = 0
+    view: Creature = field(init=False)
+
+    def show(self, tick: int) -> None:
+        """Bring up to date what an onlooker sees."""
+        roused = bool(self.fuse if self.row.behaviour == "explode" else self.target and self.row.damage)
+        self.view = Creature(self.id, self.row.name, self.at, roused, self.spent_until > tick)

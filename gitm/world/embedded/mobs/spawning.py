@@ -1,0 +1,166 @@
+"""Where mobs appear by themselves.
+
+The game keeps so many mobs of a kind within 128 blocks. Here those out of any body's range are only columns, and take
+shape as a body comes near, so that no terrain is made for mobs that nobody meets.
+"""
+
+import math
+import random
+from collections import defaultdict
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gitm.game import timing
+from gitm.game.facts import Mob, Spawn
+from gitm.game.palette import HURTS, LIQUID, MIN_Y, SEA_LEVEL, SOLID, TREE, WATER, Position
+from gitm.world.embedded.generator.noise import chance
+from gitm.world.embedded.mobs.crowd import BEAT
+from gitm.world.embedded.mobs.mob import Life
+from gitm.world.volume import RANGE, Chunk, chunks_around
+
+if TYPE_CHECKING:
+    from gitm.world.embedded.world import EmbeddedWorld
+
+Column = tuple[int, int]
+
+NO_NEARER = 24
+TAKES_SHAPE = RANGE - 4
+LINGERS_WITHIN = 32
+LIFE_BEYOND = 1400  # the mean ticks for which a mob lasts further off than that
+MOON = (1, 0.75, 0.5, 0.25, 0, 0.25, 0.5, 0.75)
+
+
+class Spawning:
+    def __init__(self, world: "EmbeddedWorld", seed: int) -> None:
+        self._world, self._facts, self._mobs = world, world.facts, world.mobs
+        self._luck = random.Random(f"spawning {seed}")
+        self._salt = self._luck.getrandbits(56)
+        self._afar: dict[str, list[Column]] = {kind: [] for kind in world.facts.mob_kinds}
+        self._stocked: set[Chunk] = set()
+        self._resting: defaultdict[Chunk, list[Life]] = defaultdict(list)  # animals out of range
+        self._centres: list[Chunk] = []
+        self._natives = cache(self._natives_of)
+        world.after(0, self._beat)
+
+    def _beat(self) -> None:
+        world = self._world
+        world.after(BEAT, self._beat)
+        if not world.bodies:
+            return
+        if (centres := [(body.position[0] >> 4, body.position[2] >> 4) for body in world.bodies]) != self._centres:
+            self._centres = centres
+            self._shift_herds()
+        counts = dict.fromkeys(self._afar, 0)
+        for life in [life for life in self._mobs.present.values() if life.row.kind in counts]:
+            distance = math.dist(life.at, feet := self._mobs.nearest_body(life.at).position)
+            if math.hypot(life.at[0] - feet[0], life.at[2] - feet[2]) > RANGE:
+                del self._mobs.present[life.id]
+                self._afar[life.row.kind].append((life.at[0], life.at[2]))
+            elif distance > LINGERS_WITHIN and self._luck.random() < BEAT / LIFE_BEYOND:
+                del self._mobs.present[life.id]
+            else:
+                counts[life.row.kind] += 1
+        for kind, count in counts.items():
+            if kind != "monster" or world.difficulty != "peaceful":
+                self._turn_over(kind, count)
+
+    def _turn_over(self, kind: str, present: int) -> None:
+        luck, limits, bodies = self._luck, self._facts.mob_kinds[kind], self._world.bodies
+        staying = []
+        for x, z in self._afar[kind]:
+            feet = self._mobs.nearest_body((x, SEA_LEVEL, z)).position
+            distance = math.hypot(x - feet[0], z - feet[2])
+            if distance < TAKES_SHAPE:
+                present += self._take_shape(kind, x, z)
+            elif distance < limits.range and luck.random() > BEAT / LIFE_BEYOND:
+                staying.append((x, z))
+        self._afar[kind] = staying
+        swims = any(mob.moves == "swim" for mob in self._facts.mobs.values() if mob.kind == kind)
+        for _ in range(min(limits.cap * len(bodies) - present - len(staying), 2 if swims else limits.cap)):
+            feet, angle = luck.choice(bodies).position, luck.random() * math.tau
+            distance = limits.range * math.sqrt(luck.random())
+            x, z = feet[0] + round(distance * math.cos(angle)), feet[2] + round(distance * math.sin(angle))
+            if not swims or self._natives(kind, self._biome((x, SEA_LEVEL, z))):
+                staying.append((x, z))
+
+    def _take_shape(self, kind: str, x: int, z: int) -> bool:
+        world, luck = self._world, self._luck
+        natives = self._natives(kind, self._biome((x, SEA_LEVEL, z)))
+        heights = self._heights(x, z, swims=natives[0][0].moves == "swim") if natives else []
+        luck.shuffle(heights)
+        for y in heights:
+            at = x, y, z
+            if math.dist(at, self._mobs.nearest_body(at).position) < NO_NEARER:
+                continue
+            if natives[0][0].moves == "swim" or self._is_dark(at):
+                fitting = [(mob, spawn) for mob, spawn in natives if self._suits(spawn, at)]
+                if not fitting:
+                    continue
+                mob = luck.choices([mob for mob, _ in fitting], [spawn.weight for _, spawn in fitting])[0]
+                if not world.is_solid((x, y + mob.height - 1, z)):
+                    self._mobs.summon(mob.name, at, luck.choice((1, 0.5, 0.25)) if mob.splits else 1)
+                    return True
+        return False
+
+    def _is_dark(self, at: Position) -> bool:
+        sky, glow = self._world.light.at(at)
+        return not glow and (self._world.time_of_day in timing.NIGHT or sky <= self._luck.randrange(8))
+
+    def _suits(self, spawn: Spawn, at: Position) -> bool:
+        world = self._world
+        return (
+            (spawn.below is None or at[1] < spawn.below)
+            and (not spawn.outdoors or world.is_under_sky(at))
+            and (not spawn.moonlit or self._luck.random() < MOON[world.day % len(MOON)])
+            and chance(self._salt, at[0] >> 4, 1, at[2] >> 4) < spawn.chunks
+        )
+
+    def _heights(self, x: int, z: int, *, swims: bool = False) -> list[int]:
+        """Where in the column there is a floor with room above it, or else water near the surface of the sea."""
+        flags = self._world.palette.flags[self._world.blocks.chunk((x >> 4, z >> 4))[x & 15, z & 15]]
+        if swims:
+            return [y for y in range(SEA_LEVEL - 12, SEA_LEVEL + 1) if flags[y - MIN_Y] & WATER]
+        floor, free = flags & (SOLID | TREE | HURTS) == SOLID, flags & (SOLID | LIQUID | HURTS) == 0
+        return [int(index) + MIN_Y + 1 for index in np.flatnonzero(floor[:-2] & free[1:-1] & free[2:])]
+
+    def _biome(self, at: Position) -> str:
+        return self._facts.biome_kind(self._world.terrain.biome(at)) or ""
+
+    def _natives_of(self, kind: str, biome: str) -> list[tuple[Mob, Spawn]]:
+        """Of a mob's ways to spawn that differ only in weight, the first for this biome counts."""
+        if not (row := self._facts.biomes.get(biome)) or (row.safe and kind == "monster"):
+            return []
+        natives: dict[tuple[str, int | None], tuple[Mob, Spawn]] = {}
+        for mob in (mob for mob in self._facts.mobs.values() if mob.kind == kind):
+            for spawn in mob.spawns:
+                if not spawn.biomes or biome in spawn.biomes or (row.pasture and "pasture" in spawn.biomes):
+                    natives.setdefault((mob.name, spawn.below), (mob, spawn))
+        return list(natives.values())
+
+    def _shift_herds(self) -> None:
+        """Animals come with a chunk, and stay for good."""
+        near = dict.fromkeys(chunk for body in self._world.bodies for chunk in chunks_around(body.position, RANGE))
+        for life in list(self._mobs.present.values()):
+            if life.row.kind not in self._afar and (chunk := (life.at[0] >> 4, life.at[2] >> 4)) not in near:
+                self._resting[chunk].append(self._mobs.present.pop(life.id))
+        for chunk in near:
+            self._mobs.present.update((life.id, life) for life in self._resting.pop(chunk, ()))
+            if chunk not in self._stocked:
+                self._stocked.add(chunk)
+                self._stock(chunk)
+
+    def _stock(self, chunk: Chunk) -> None:
+        roll = chance(self._salt, chunk[0], 0, chunk[1])
+        if roll >= max(biome.herds for biome in self._facts.biomes.values()):
+            return
+        biome = self._biome((chunk[0] * 16 + 8, SEA_LEVEL + 8, chunk[1] * 16 + 8))
+        if not (natives := self._natives("animal", biome)) or roll >= self._facts.biomes[biome].herds:
+            return
+        luck = random.Random(roll)
+        mob, spawn = luck.choices(natives, [spawn.weight for _, spawn in natives])[0]
+        for _ in range(luck.randint(*spawn.pack)):
+            x, z = chunk[0] * 16 + luck.randrange(4, 12), chunk[1] * 16 + luck.randrange(4, 12)
+            if (heights := self._heights(x, z)) and self._world.is_under_sky((x, heights[-1], z)):
+                self._mobs.summon(mob.name, (x, heights[-1], z))

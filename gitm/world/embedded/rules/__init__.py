@@ -1,0 +1,1 @@
+"""What each primitive requires, how long it takes, and what it does."""

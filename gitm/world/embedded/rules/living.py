@@ -1,0 +1,113 @@
+"""Fighting, eating, sleeping, fishing, and using one thing on another."""
+
+import math
+
+from gitm.game import timing
+from gitm.game.facts import EXPERIENCE, Drop, Usage
+from gitm.game.palette import Position, shifted
+from gitm.world import primitives as do
+from gitm.world.embedded import vitals
+from gitm.world.embedded.inventory import Slot
+from gitm.world.embedded.mobs.mob import Life
+from gitm.world.embedded.rules.base import Effort, Rules
+from gitm.world.legality import POURED, RefusedError, check_eat, check_fish, check_sleep, check_use, require
+from gitm.world.reach import at_arms_length
+
+CAST_AND_REEL = 70
+MONSTERS_NEAR = 8
+WOOL_GROWS = 2000  # ticks; the game's mean where there is grass
+
+
+class Living(Rules):
+    _struck_at = -100
+
+    def attack(self, attack: do.Attack) -> Effort:
+        world, hand = self._world, self._held.hand
+        weapon = self._facts.items[hand.item if hand else "stick"]  # which hits as a fist does
+        yield max(1, self._struck_at + max(weapon.swing, timing.SHRUG_OFF) - world.tick)
+        life = self._within_reach(attack.mob)
+        self._struck_at = world.tick
+        sharpness = hand.enchantments.get("sharpness", 0) if hand else 0
+        world.mobs.hurt(life, (weapon.damage + (sharpness and (sharpness + 1) / 2)) * self._body.strength, self._body)
+        self._wear_hand(0 if weapon.damage == 1 else 1 if weapon.tool == "sword" else 2)
+        self._body.tire(vitals.BLOW)
+
+    def eat(self, eat: do.Eat) -> Effort:
+        self._require_held({eat.item: 1})
+        check_eat(self._facts, eat.item, self._body.vitals.food)
+        yield timing.EAT
+        self._require_held({eat.item: 1})
+        self._use_up(eat.item)
+        self._body.vitals.eat(self._facts.items[eat.item])
+        self._body.feel_surroundings()
+
+    def use(self, use: do.Use) -> Effort:
+        world, item, at = self._world, use.item, use.at
+        yield timing.PLACE
+        self._require_held({item: 1})
+        self._require_reach(at)
+        check_use(self._facts, world.block, item, at)
+        if item in POURED:
+            self._use_up(item)
+            world.fluids.pour(at, POURED[item])
+        elif item == "bone_meal":
+            self._use_up(item)
+            world.growth.fertilise(at)
+        elif usage := self._facts.usage(item, world.block(at).name):
+            require(not world.fluids.is_flowing(at), "it is flowing; a bucket takes only what lies still")
+            world.set_block(at, usage.becomes or "air")
+            self._apply(usage, item, shifted(at, 0, 1, 0))
+
+    def use_on_mob(self, use: do.UseOnMob) -> Effort:
+        yield timing.PLACE
+        self._require_held({use.item: 1})
+        life = self._within_reach(use.mob)
+        if not (usage := self._facts.usage(use.item, life.row.name)) or life.view.spent:
+            raise RefusedError(f"{use.item} does nothing to that {life.row.name}")
+        if usage.drops:
+            life.spent_until = self._world.tick + WOOL_GROWS
+            life.show(self._world.tick)
+        self._apply(usage, use.item, life.at)
+
+    def fish(self, fish: do.Fish) -> Effort:
+        world, catches = self._world, self._facts.catches
+        self._require_held({"fishing_rod": 1})
+        check_fish(world.block, self._body.position, fish.at)
+        yield CAST_AND_REEL + world.luck.randint(*timing.BITE) * (
+            1 if world.is_under_sky(shifted(fish.at, 0, 1, 0)) else 2
+        )
+        self._require_held({"fishing_rod": 1})
+        self._held.hold("fishing_rod")
+        self._wear_hand(1)
+        self._receive(Slot.new(self._facts, world.luck.choices(list(catches), list(catches.values()))[0], 1))
+        world.scatter([Drop(item=EXPERIENCE, most=6)], self._body.position)
+
+    def sleep(self, sleep: do.Sleep) -> Effort:
+        world, body = self._world, self._body
+        check_sleep(self._facts, world.block, sleep.at, world.time_of_day)
+        self._require_reach(sleep.at)
+        monsters = (life for life in world.mobs.present.values() if life.row.kind == "monster")
+        require(all(math.dist(life.at, sleep.at) > MONSTERS_NEAR for life in monsters), "monsters are near")
+        body.bed, hurt_at = (sleep.at, body.position), body.hurt_at
+        yield timing.SLEEP
+        require(body.hurt_at == hurt_at, "a blow woke the body")
+        if world.time_of_day in timing.SUNLESS:
+            world.set_time(0)
+
+    def _apply(self, usage: Usage, item: str, at: Position) -> None:
+        if usage.fills:
+            self._held.take(item, 1)
+            self._receive(Slot.new(self._facts, usage.fills, 1))
+        else:
+            self._held.hold(item)
+            self._wear_hand(1)
+        self._world.scatter(usage.drops, at)
+
+    def _within_reach(self, mob: int) -> Life:
+        if (life := self._world.mobs.present.get(mob)) is None:
+            raise RefusedError("it is gone")
+        mirror, feet = self._body.blocks(), self._body.position
+        mirror.fetch_around(feet, timing.ARM + 1)
+        flags = self._world.palette.flags
+        require(at_arms_length(mirror.cells, flags, *feet, *life.at, life.row.height), "it is out of reach")
+        return life

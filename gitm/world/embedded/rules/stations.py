@@ -1,0 +1,90 @@
+"""Crafting, furnaces, chests and enchanting."""
+
+from collections import Counter
+
+from gitm.game import experience, timing
+from gitm.game.palette import Position
+from gitm.world import primitives as do
+from gitm.world.embedded import enchanting
+from gitm.world.embedded.furnace import Furnace
+from gitm.world.embedded.inventory import Inventory, Slot
+from gitm.world.embedded.rules.base import Effort, Rules
+from gitm.world.legality import CHESTS, FURNACES, check_enchant, check_recipe, require
+
+CHEST_SLOTS = 27
+
+
+class Stations(Rules):
+    _enchantings = 0
+
+    def craft(self, craft: do.Craft) -> Effort:
+        recipe = craft.recipe
+        check_recipe(self._facts, recipe, craft.using)
+        yield timing.CRAFT + (timing.WINDOW if recipe.station else 0)
+        if recipe.station:
+            self._require_station([recipe.station], craft.at)
+        self._require_held(craft.using)
+        for item, count in craft.using.items():
+            self._use_up(item, count)
+        self._receive(Slot.new(self._facts, recipe.result, recipe.count))
+
+    def stoke(self, stoke: do.Stoke) -> Effort:
+        yield timing.WINDOW
+        furnace = self._open_furnace(stoke.at)
+        stacks = {place: stack for place, stack in (("load", stoke.load), ("fuel", stoke.fuel)) if stack}
+        self._require_held(sum((Counter([item] * count) for item, count in stacks.values()), Counter[str]()))
+        for place, (item, count) in stacks.items():
+            fits = count > 0 and furnace.accepts(place, item, count, self._world.tick)
+            require(fits, f"the furnace takes no {item} as {place}")
+        for place, (item, count) in stacks.items():
+            self._held.take(item, count)
+            furnace.put(place, item, count)
+
+    def unload(self, unload: do.Unload) -> Effort:
+        yield timing.WINDOW
+        for slot in self._open_furnace(unload.at).empty(self._world.tick, everything=unload.everything):
+            self._receive(slot)
+
+    def stash(self, stash: do.Stash) -> Effort:
+        yield timing.WINDOW
+        self._require_held({stash.item: stash.count})
+        _hand_over(self._held, self._open_chest(stash.at), stash.item, stash.count)
+
+    def fetch(self, fetch: do.Fetch) -> Effort:
+        yield timing.WINDOW
+        _hand_over(self._open_chest(fetch.at), self._held, fetch.item, fetch.count)
+
+    def enchant(self, enchant: do.Enchant) -> Effort:
+        body, world, item = self._body, self._world, enchant.item
+        yield timing.WINDOW
+        check_enchant(self._facts, world.block, enchant.at, item, body.status())
+        self._require_reach(enchant.at)
+        seed = f"enchanting {world.seed} {world.bodies.index(body)} {self._enchantings}"
+        shelves = enchanting.shelves_around(world.block, enchant.at)
+        offers = enchanting.offers(self._facts, self._facts.items[item], shelves, seed)
+        body.offers = tuple(offer for offer, _ in offers)
+        if enchant.offer is None:
+            return
+        require(0 <= enchant.offer < len(offers) and offers[enchant.offer][0].level, "there is no such offer")
+        (offer, given), price = offers[enchant.offer], enchant.offer + 1
+        require(experience.level_of(body.experience) >= offer.level, f"it takes level {offer.level}")
+        self._require_held({"lapis_lazuli": price})
+        self._held.take("lapis_lazuli", price)
+        body.experience = experience.after_paying(body.experience, price)
+        (plain,) = self._held.take(item, 1)
+        self._receive(Slot("enchanted_book" if item == "book" else item, 1, plain.uses, given))
+        self._enchantings += 1
+
+    def _open_furnace(self, at: Position) -> Furnace:
+        self._require_station(FURNACES, at)
+        return self._world.furnaces.setdefault(at, Furnace(self._facts, smokes=self._world.block(at).name == "smoker"))
+
+    def _open_chest(self, at: Position) -> Inventory:
+        self._require_station(CHESTS, at)
+        return self._world.chests.setdefault(at, Inventory(self._facts, CHEST_SLOTS))
+
+
+def _hand_over(giver: Inventory, taker: Inventory, item: str, count: int) -> None:
+    for slot in giver.take(item, max(0, count)):
+        taker.add(slot)
+        giver.add(slot)

@@ -1,0 +1,94 @@
+"""Moving, digging, placing and handling things."""
+
+from gitm.game import digging, timing
+from gitm.game.facts import SILK_TOUCH
+from gitm.game.palette import shifted
+from gitm.world import primitives as do
+from gitm.world.embedded import vitals
+from gitm.world.embedded.rules.base import Effort, Rules
+from gitm.world.legality import check_dig, check_move, check_pillar, check_place, require
+
+TOSS_DISTANCE = 3
+TOSS_DELAY = 40
+
+
+class Working(Rules):
+    _next_dig = 0
+    _owed = 0.0  # the part of a tick that walking has not yet paid for
+
+    def move(self, move: do.Move) -> Effort:
+        body, world, start = self._body, self._world, self._body.position
+        self._owed += check_move(world.block, start, move.to) + (timing.SET_OFF if body.moved_at != world.tick else 0)
+        ticks, self._owed = divmod(self._owed, 1)
+        yield int(ticks)
+        check_move(world.block, body.position, move.to)
+        body.moved_at = world.tick
+        if ticks >= timing.JUMP:
+            body.tire(vitals.STROKE if world.block(start).shape == "water" else vitals.JUMP)
+        body.move_to(move.to)
+
+    def dig(self, dig: do.Dig) -> Effort:
+        world, at, hand = self._world, dig.at, self._held.hand
+        block = world.block(at)
+        self._require_reach(at)
+        tool, enchantments = (self._facts.items[hand.item], hand.enchantments) if hand else (None, {})
+        if tool and (rank := enchantments.get("efficiency")):
+            tool = tool.model_copy(update={"speed": tool.speed + rank * rank + 1})
+        ticks = check_dig(world.block, self._body.position, at, tool, self._body.dig_speed)
+        yield max(0, self._next_dig - world.tick) + ticks
+        require(world.block(at) is block, "the block changed")
+        self._require_reach(at)
+        self._next_dig = world.tick + (timing.DIG_PAUSE if ticks > 1 else 0)
+        self._wear_hand(digging.wear(block, tool) if tool else 0)
+        self._body.tire(vitals.DIG)
+        world.break_block(at, tool, silk=SILK_TOUCH in enchantments)
+
+    def place(self, place: do.Place) -> Effort:
+        world, item, at = self._world, place.item, place.at
+        yield timing.PLACE_FROM_EDGE if at[1] < self._body.position[1] else timing.PLACE
+        self._require_held({item: 1})
+        self._require_reach(at)
+        bodies = [*(body.position for body in world.bodies), *(life.at for life in world.mobs.present.values())]
+        block = check_place(self._facts, world.block, item, at, bodies)
+        self._held.take(item, 1)
+        world.set_block(at, block.name)
+
+    def pillar(self, pillar: do.Pillar) -> Effort:
+        yield timing.JUMP
+        feet = self._body.position
+        self._require_held({pillar.item: 1})
+        check_pillar(self._facts, self._world.block, pillar.item, feet)
+        self._held.take(pillar.item, 1)
+        self._body.tire(vitals.JUMP)
+        self._body.position = shifted(feet, 0, 1, 0)
+        self._world.set_block(feet, pillar.item)
+
+    def equip(self, equip: do.Equip) -> Effort:
+        yield timing.EQUIP
+        self._require_held({equip.item: 1} if equip.item else {})
+        self._held.hold(equip.item, equip.enchantment)
+        require(self._held.hand or not equip.item, f"no {equip.item} with {equip.enchantment} is held")
+
+    def wear(self, wear: do.Wear) -> Effort:
+        yield timing.WINDOW
+        self._require_held({wear.item: 1})
+        require(self._facts.items[wear.item].armour, f"{wear.item} is no armour")
+        self._held.put_on(wear.item)
+
+    def toss(self, toss: do.Toss) -> Effort:
+        yield timing.WINDOW
+        self._require_held({toss.item: toss.count})
+        at = shifted(self._body.position, 0, 1, 0)
+        for _ in range(TOSS_DISTANCE):
+            if not self._world.is_solid(ahead := shifted(at, toss.toward[0], 0, toss.toward[2])):
+                at = ahead
+        for slot in self._held.take(toss.item, toss.count, enchanted=toss.enchanted):
+            self._world.litter.drop(slot, at, TOSS_DELAY)
+        self._body.feel_surroundings()
+
+    def say(self, say: do.Say) -> Effort:
+        yield 1
+        self._world.chat.append(say.text)
+
+    def wait(self, wait: do.Wait) -> Effort:
+        yield max(1, wait.ticks)
