@@ -1,66 +1,92 @@
-"""Puts the stages of generation together, from the table in ``knowledge_base/worldgen.toml``."""
+"""Puts the stages of generation together."""
 
 import hashlib
 import math
-import tomllib
+import random
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
-from gitm import paths
-from gitm.game.palette import SEA_LEVEL, Cells, Palette, Position
-from gitm.world.embedded.generator import land, plants, rock, veins
+from gitm.game.palette import MIN_Y, SEA_LEVEL, SOLID, TREE, Cells, Palette, Position
+from gitm.world.embedded.generator import caves, land, plants, rock, sites, trees, veins
+from gitm.world.embedded.generator.noise import Ints
+from gitm.world.embedded.generator.tables import tables_for
 from gitm.world.volume import Chunk
+
+SPIRAL_TURNS = 400_000  # out to 28,000 blocks; an island of mushrooms is most often within 5,000
+MARGIN = 24
+AROUND = tuple((math.cos(turn * math.pi / 4), math.sin(turn * math.pi / 4)) for turn in range(8))
 
 
 class GeneratedTerrain:
     name = "generated"
 
     def __init__(self, palette: Palette, seed: int) -> None:
-        table = tomllib.loads(paths.shipped("knowledge_base", "worldgen.toml").read_text("utf-8"))
-        ids = palette.ids
+        self._palette, self._tables = palette, tables_for(palette)
         self._seed = int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:7])
-        self._zones: list[str] = table["zones"]
-        biomes = [table["biomes"][name] for name in self._zones]
-        self._ids = np.array([ids[name] for name in rock.BASICS])
-        self._soils = np.array([[ids[name] for name in biome.get("soil", ("grass_block", "dirt"))] for biome in biomes])
-        self._caves = np.array(table["caves"], dtype=float)
-        self._veins = np.array([_vein(row, ids) for row in table["veins"]], dtype=float)
-        self._hosts = np.full(len(ids), -1, dtype=np.int8)
-        self._hosts[[ids[name] for name in ("stone", "granite", "diorite", "andesite")]] = veins.IN_STONE
-        self._hosts[[ids["deepslate"], ids["tuff"]]] = veins.IN_DEEPSLATE
-        self._trees = np.array([_tree(wood, row, ids) for wood, row in table["trees"].items()])
-        self._tree_odds = np.array([[b.get("trees", {}).get(wood, 0) / 16 for wood in table["trees"]] for b in biomes])
-        cover = sorted({name for biome in biomes for name in biome.get("cover", {})})
-        self._cover = np.array([ids[name] for name in cover])
-        self._cover_odds = np.array([[b.get("cover", {}).get(name, 0) / 256 for name in cover] for b in biomes])
 
     def chunk(self, chunk: Chunk) -> Cells:
-        seed, x, z = self._seed, chunk[0] * 16, chunk[1] * 16
-        rimmed, tops, zones = rock.shape_rock(seed, x, z, self._ids, self._soils, self._caves)
-        veins.lay_veins(rimmed, seed, *chunk, self._ids, self._hosts, self._veins)
-        cells = rimmed[1:17, 1:17].copy()
-        plants.plant_trees(cells, seed, x, z, self._ids, self._trees, self._tree_odds)
-        plants.cover_ground(cells, seed, x, z, self._ids, tops, zones, self._cover, self._cover_odds)
+        t, air = self._tables, self._palette.ids["air"]
+        place = self._seed, chunk[0] * 16, chunk[1] * 16
+        tops, biomes, highest = rock.survey(*place, t.zones)
+        rimmed = rock.shape_rock(*place, t.basics, t.soils, tops, biomes, highest)
+        caves.carve_caves(rimmed, *place, t.basics, t.caves, tops)
+        veins.lay_veins(rimmed, self._seed, *chunk, air, t.hosts, t.veins, t.families[biomes])
+        cells = rock.trim(rimmed, air)
+        near = sites.find_sites(self._seed, *chunk, t.zones, t.farmed, t.site_rules)
+        if near[1, 1] != sites.NOTHING:
+            self._lay_site(cells, tops[1:17, 1:17], near[1, 1], random.Random(str(place)))
+        trees.plant_trees(cells, *place, t.basics, t.zones, near, t.trees, t.tree_odds)
+        plants.plant_patches(cells, *place, air, t.zones, tops, t.patches, t.patch_grounds, t.patch_odds)
+        plants.cover_ground(cells, *place, air, t.soils, tops, biomes, t.cover, t.cover_odds)
         return cells
 
     def biome(self, position: Position) -> str:
-        return self._zones[land.column(self._seed, position[0], position[2])[1]]
+        return self._column(position[0], position[2])[1]
 
-    def spawn_columns(self) -> Iterator[tuple[int, int]]:
-        """Land in a spiral from the origin, whatever grows on it."""
-        for turn in range(100_000):
-            x, z = round(9 * math.sqrt(turn) * math.cos(2.4 * turn)), round(9 * math.sqrt(turn) * math.sin(2.4 * turn))
-            if land.column(self._seed, x, z)[0] > SEA_LEVEL and not land.is_cave_mouth(self._seed, x, z):
+    def spawn_columns(self, biome: str | None = None) -> Iterator[tuple[int, int]]:
+        """Columns in a spiral from the origin: any land, whatever grows on it, or else places well inside a biome."""
+        if biome is not None and biome not in self._tables.names:
+            return
+        row = {} if biome is None else self._tables.biomes[self._tables.names.index(biome)]
+        margin, lowest = row.get("margin", MARGIN), SEA_LEVEL + (biome is None)
+        for turn in range(SPIRAL_TURNS):
+            radius = 9 * math.sqrt(turn) * (1 + turn / 100_000)
+            x, z = round(radius * math.cos(2.4 * turn)), round(radius * math.sin(2.4 * turn))
+            top, here = self._column(x, z)
+            if biome is not None and not (here == biome and self._is_inside(x, z, biome, margin)):
+                continue
+            if top < SEA_LEVEL - 1 if row.get("wet") else top >= lowest and self._is_footing(x, top, z):
                 yield x, z
 
+    def _column(self, x: int, z: int) -> tuple[int, str]:
+        top, zone = land.column(self._seed, x, z)
+        return top, self._tables.names[self._tables.zones[zone]]
 
-def _vein(row: dict[str, Any], ids: dict[str, int]) -> list[float]:
-    blocks = ids[row["block"]], ids.get(f"deepslate_{row['block']}", ids[row["block"]])
-    return [*blocks, row["count"], row["size"], *row["y"], *(row.get(key, 0) for key in ("peaked", "shy", "patchy"))]
+    def _is_inside(self, x: int, z: int, biome: str, margin: int) -> bool:
+        return all(self._column(x + round(margin * dx), z + round(margin * dz))[1] == biome for dx, dz in AROUND)
+
+    def _is_footing(self, x: int, top: int, z: int) -> bool:
+        """Not over a cave, and not under a mushroom's cap, which would pass for the ground."""
+        if land.is_cave_mouth(self._seed, x, z):
+            return False
+        above = self._palette.flags[self.chunk((x >> 4, z >> 4))[x & 15, z & 15, top + 1 - MIN_Y :]]
+        return not (above & (SOLID | TREE) == SOLID).any()
+
+    def _lay_site(self, cells: Cells, tops: Ints, site: int, luck: random.Random) -> None:
+        if site == sites.LAVA_LAKE:
+            sites.lay_lava_lake(cells, tops, self._palette.ids, luck)
+        else:
+            sites.lay_field(cells, tops, self._palette.ids, self._tables.biomes[site]["crops"], self._tables.ripe, luck)
 
 
-def _tree(wood: str, row: dict[str, Any], ids: dict[str, int]) -> list[int]:
-    crown = (row["crown"] + [-1] * 8)[:8]
-    return [ids[f"{wood}_log"], ids[f"{wood}_leaves"], *row["height"], row.get("width", 1), *crown]
+def grown_tree(palette: Palette, wood: str, luck: int) -> list[tuple[Position, str]]:
+    """The blocks of a tree, as offsets from its sapling. Such a tree has no vines."""
+    tables, air = tables_for(palette), palette.ids["air"]
+    if wood not in tables.woods:
+        return []
+    tree = tables.trees[tables.woods[wood]].copy()
+    tree[trees.VINES] = 0
+    cells = np.full((16, 16, tree[trees.TALLEST] + 1), air, dtype=np.uint16)
+    trees.grow(cells, tables.basics, tree, luck % (1 << 62), 8, 0, 8)
+    return [((i - 8, j, k - 8), palette.blocks[cells[i, k, j]].name) for i, k, j in np.argwhere(cells != air).tolist()]

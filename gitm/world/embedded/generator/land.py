@@ -1,41 +1,53 @@
 """The height and climate of each column."""
 
 from gitm.game.palette import SEA_LEVEL
-from gitm.world.embedded.generator.noise import noise2
+from gitm.world.embedded.generator.noise import noise2, rank
 from gitm.world.kernel import kernel
 
-# A zone is one of these four, or else FIRST_CLIMATE + 4 * warmth + wetness, both from 0 to 3.
-OCEAN, RIVER, BEACH, HILLS, FIRST_CLIMATE = range(5)
+# A zone is one of these landforms, or else FIRST_CLIMATE + GRADES * warmth + wetness, both from 0 to GRADES - 1.
+LANDFORMS = ("ocean", "river", "beach", "swamp", "mushroom_fields", "windswept_hills", "stony_peaks")
+OCEAN, RIVER, BEACH, SWAMP, ISLAND, HILLS, PEAKS, FIRST_CLIMATE = range(len(LANDFORMS) + 1)
+GRADES = 128
 
 
 @kernel
-def _quarter(value: float, edge: float) -> int:
-    return int(value > -edge) + int(value > 0) + int(value > edge)
+def _ramp(value: float) -> float:
+    return min(1.0, max(0.0, value))
 
 
 @kernel
 def column(seed: int, x: int, z: int) -> tuple[int, int]:
     """The y of the topmost ground, and the zone."""
     rough = noise2(seed, 1, x, z, 56) + 0.35 * noise2(seed, 2, x, z, 19)
-    inland = noise2(seed, 3, x, z, 620) + 0.3 * noise2(seed, 4, x, z, 170) + 0.62
-    peaks = max(0.0, noise2(seed, 5, x, z, 260) + 0.08 * rough - 0.1)
-    land = min(1.0, max(0.0, inland * 3))
-    height = SEA_LEVEL + 1 + max(-26.0, min(5.5, inland * (70 if inland < 0 else 22))) + rough * (2 + 4 * land)
-    height += land * peaks * (42 + 52 * peaks + 12 * rough)
-    valley = 1 - abs(noise2(seed, 6, x, z, 380) + 0.04 * rough) / 0.075
-    river = valley > 0 and height > SEA_LEVEL - 5 and peaks < 0.3
-    if river:
-        height += (SEA_LEVEL - 5 - height) * min(1.0, 1.5 * valley) * min(1.0, (0.3 - peaks) * 8)
+    inland = noise2(seed, 3, x, z, 1000) + 0.35 * noise2(seed, 4, x, z, 270) + 0.015 * rough + 0.255
+    if inland < 0:
+        island = max(0.0, -inland - 0.83)
+        floor = max(-15.0, inland * 75) - 11 * _ramp(-inland * 5 - 1.8) + min(36.0, island * 330)
+        top = int(SEA_LEVEL + 0.5 + floor + rough * min(3.0, 0.5 - inland * 20))
+        return top, OCEAN if top < SEA_LEVEL else ISLAND if island else BEACH
+
+    fray = noise2(seed, 18, x, z, 130)
+    warmth = rank(noise2(seed, 7, x, z, 1100) + 0.08 * fray + 0.015 * rough)
+    relief = noise2(seed, 5, x, z, 380) + 0.18 * fray
+    land = _ramp(inland * 5 - 0.25)
+    height = SEA_LEVEL + 0.5 + min(2.5, inland * 35) + land * (8 + 6 * relief) + rough * (0.5 + 4 * land)
+    valley = abs(noise2(seed, 6, x, z, 290) + 0.04 * rough)
+    height = min(height, SEA_LEVEL - 4 + valley * (50 + 150 * valley))
+    peaks = max(0.0, relief + 0.05 * rough - 0.1) * land
+    height += peaks * (22 + 72 * peaks + 9 * rough)
+    marsh = _ramp((-relief - 0.55) * 7) * _ramp((warmth - 0.3) * 20) * _ramp((0.9 - warmth) * 20)
+    height += marsh * (SEA_LEVEL + 0.1 + 1.6 * rough - height)
     top = int(height)
-    if top <= SEA_LEVEL and (river or inland > 0.15):
-        return top, RIVER
-    if top <= SEA_LEVEL + 1 and inland <= 0.15:
-        return top, OCEAN if top < SEA_LEVEL else BEACH
-    if top > 108:
-        return top, HILLS
-    warmth = _quarter(noise2(seed, 7, x, z, 640) + 0.02 * rough, 0.52)
-    wetness = _quarter(noise2(seed, 8, x, z, 300) + 0.03 * rough, 0.38)
-    return top, FIRST_CLIMATE + 4 * warmth + wetness
+    if marsh > 0.85:
+        return top, SWAMP
+    if top <= SEA_LEVEL and (top < SEA_LEVEL or inland > 0.06):
+        return top, RIVER if valley < 0.1 or inland > 0.06 else OCEAN
+    if inland <= 0.06:
+        return top, BEACH
+    if peaks > 0.535:
+        return top, PEAKS if top + 30 * rough > 135 else HILLS
+    wetness = rank(noise2(seed, 8, x, z, 400) + 0.2 * noise2(seed, 19, x, z, 110) + 0.03 * rough)
+    return top, FIRST_CLIMATE + GRADES * int(warmth * GRADES) + int(wetness * GRADES)
 
 
 @kernel

@@ -2,7 +2,14 @@
 
 import math
 
+import numpy as np
+from numpy.typing import NDArray
+
+from gitm.game.palette import MIN_Y
 from gitm.world.kernel import kernel
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
 
 
 @kernel
@@ -37,10 +44,38 @@ def noise2(seed: int, field: int, x: float, z: float, scale: float) -> float:
 
 
 @kernel
-def noise3(seed: int, field: int, x: float, y: float, z: float, scale: float, rise: float) -> float:
+def noise3(seed: int, field: int, x0: int, z0: int, levels: int, scale: float, rise: float) -> Floats:
+    """Smooth noise on a lattice of 6 by 6 by ``levels`` points four blocks apart, from x0, z0 and the world's floor."""
     seed = mix(seed, field, 0, 0)
-    u, v = (0.8 * x + 0.6 * z) / scale + 0.37 * field, (0.8 * z - 0.6 * x) / scale + 0.61 * field
-    w = y / rise + chance(seed, 1, 2, 3)
-    layer = math.floor(w)
-    f = (w - layer) ** 2 * (3 - 2 * (w - layer))
-    return _plane(seed, u, layer, v) * (1 - f) + _plane(seed, u, layer + 1, v) * f
+    values, lift = np.empty((6, 6, levels)), chance(seed, 1, 2, 3)
+    for i in range(6):
+        for k in range(6):
+            x, z = x0 + 4 * i, z0 + 4 * k
+            u, v = (0.8 * x + 0.6 * z) / scale + 0.37 * field, (0.8 * z - 0.6 * x) / scale + 0.61 * field
+            layer = math.floor(MIN_Y / rise + lift)
+            below, above = _plane(seed, u, layer, v), _plane(seed, u, layer + 1, v)
+            f = MIN_Y / rise + lift - layer
+            for level in range(levels):
+                if f >= 1:
+                    f, layer = f - 1, layer + 1
+                    below, above = above, _plane(seed, u, layer + 1, v)
+                values[i, k, level] = below + (above - below) * f * f * (3 - 2 * f)
+                f += 4 / rise
+    return values
+
+
+@kernel
+def rank(noise: float) -> float:
+    """About the share of places where the noise is lower, from 0 to just under 1."""
+    noise = min(0.999, max(-1.0, noise))
+    return 0.5 + 0.75 * noise - 0.25 * noise**3
+
+
+@kernel
+def pick(odds: Floats, row: int, roll: float) -> int:
+    """The column that a roll from 0 to 1 falls on in a row of odds, or -1 when it falls beyond them all."""
+    for index in range(odds.shape[1]):
+        roll -= odds[row, index]
+        if roll < 0:
+            return index
+    return -1

@@ -1,0 +1,91 @@
+"""Turns ``knowledge_base/worldgen.toml`` into the arrays that the kernels read."""
+
+import functools
+import tomllib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from gitm import paths
+from gitm.game.palette import Palette
+from gitm.world.embedded.generator import land, rock, sites, trees, veins
+from gitm.world.embedded.generator.noise import Floats, Ints
+
+Row = Mapping[str, Any]
+Ids = Mapping[str, int]
+
+
+class Tables:
+    """A biome's number is its place in ``biomes``, where a variant has a place of its own."""
+
+    def __init__(self, palette: Palette) -> None:
+        table = tomllib.loads(paths.shipped("knowledge_base", "worldgen.toml").read_text("utf-8"))
+        ids, rows = palette.ids, list(table["biomes"])
+        self.biomes: list[Row] = list(table["biomes"].values())
+        self.names: list[str] = [biome.get("id", name) for name, biome in table["biomes"].items()]
+        self.zones = _zones(rows, table["climates"])
+        self.families = np.array([rows.index(name) for name in self.names])
+        self.basics = np.array([ids[name] for name in rock.BASICS])
+        self.soils = np.array([_soil(biome, ids) for biome in self.biomes])
+        self.caves = np.array(table["caves"], dtype=float)
+        self.veins = np.array([_vein(row, ids, rows) for row in table["veins"]], dtype=float)
+        self.hosts = np.full(len(ids), -1, dtype=np.int8)
+        self.hosts[[ids[name] for name in ("stone", "granite", "diorite", "andesite")]] = veins.IN_STONE
+        self.hosts[[ids["deepslate"], ids["tuff"]]] = veins.IN_DEEPSLATE
+        self.site_rules = np.array([table["sites"][key] for key in sites.RULES], dtype=float)
+        self.ripe: float = table["sites"]["ripe"]
+        self.farmed = np.array([int("crops" in biome) for biome in self.biomes])
+        self.trees = np.array([_tree(name, row, ids) for name, row in table["trees"].items()])
+        self.woods = {name: kind for kind, (name, row) in enumerate(table["trees"].items()) if "blocks" not in row}
+        self.tree_odds = self._counts("trees", dict.fromkeys(table["trees"], 0)) / 16
+        patches = table["patches"]
+        self.patches = np.array([_patch(name, row, ids) for name, row in patches.items()])
+        self.patch_grounds = np.array([palette.mask(row.get("on", ["grass_block"])) for row in patches.values()])
+        self.patch_odds = self._counts("patches", {name: row.get("count", 0) for name, row in patches.items()})
+        cover = {name: 0 for biome in self.biomes for name in biome.get("cover", {})}
+        self.cover = np.array([ids[name] for name in cover])
+        self.cover_odds = self._counts("cover", cover) / 256
+
+    def _counts(self, key: str, usual: Mapping[str, float]) -> Floats:
+        counts = [[biome.get(key, {}).get(name, count) for name, count in usual.items()] for biome in self.biomes]
+        return np.array(counts, dtype=float)
+
+
+@functools.lru_cache(maxsize=2)
+def tables_for(palette: Palette) -> Tables:
+    return Tables(palette)
+
+
+def _zones(rows: Sequence[str], climates: Sequence[Mapping[str, float]]) -> Ints:
+    bands = [np.array([rows.index(name) for name in band])[_grades(list(band.values()))] for band in climates]
+    grid = np.array(bands)[_grades([sum(band.values()) for band in climates])]
+    return np.concatenate([[rows.index(name) for name in land.LANDFORMS], grid.ravel()])
+
+
+def _grades(weights: Sequence[float]) -> Ints:
+    """For each grade of warmth or wetness, the index of the weight that it falls on."""
+    return np.searchsorted(np.cumsum(weights) / sum(weights), (np.arange(land.GRADES) + 0.5) / land.GRADES)
+
+
+def _soil(biome: Row, ids: Ids) -> list[int]:
+    layers = [name for name, depth in biome.get("soil", {"grass_block": 1, "dirt": 3}).items() for _ in range(depth)]
+    return [ids[name] for name in (biome.get("bed", "dirt"), *layers, *["stone"] * (rock.SOIL_DEPTH - len(layers)))]
+
+
+def _vein(row: Row, ids: Ids, biomes: Sequence[str]) -> list[float]:
+    blocks = ids[row["block"]], ids.get(f"deepslate_{row['block']}", ids[row["block"]])
+    habits = [row.get(key, 0) for key in ("peaked", "shy", "patchy")]
+    return [*blocks, row["count"], row["size"], *row["y"], *habits, biomes.index(row["under"]) if "under" in row else -1]
+
+
+def _tree(name: str, row: Row, ids: Ids) -> list[int]:
+    blocks = [ids[block] for block in row.get("blocks", (f"{name}_log", f"{name}_leaves"))]
+    vines = [round(100 * row.get(key, 0)) for key in ("vines", "creepers")]
+    crown = row["crown"] + [-1] * (trees.LAYERS - len(row["crown"]))
+    return [*blocks, *row["height"], row.get("width", 1), row.get("hollow", 0), *vines, *crown]
+
+
+def _patch(name: str, row: Row, ids: Ids) -> list[int]:
+    shape = [row.get("tries", 96), *row.get("spread", (7, 3)), *row.get("height", (1, 1))]
+    return [ids[name], *shape, row.get("shore", 0), row.get("disc", 0), round(1000 * row.get("region", 1))]
