@@ -9,6 +9,7 @@ from gitm.agent.goal_tree import GoalTree
 from gitm.agent.lessons import Lessons
 from gitm.agent.mind import Mind
 from gitm.agent.upkeep import errands
+from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface.interface import Interface
 from gitm.llm.replies import BadReplyError
 from gitm.memory.working import WorkingMemory
@@ -18,7 +19,7 @@ from gitm.records.plans import Feedback, Goal, Plan, Query, Turn, Want
 from gitm.records.results import Status
 from gitm.world.scheduler import Routine, think
 
-MOST_DEATHS = 3
+MOST_DEATHS, WITHIN_MINUTES = 3, 15
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Agent:
         self._lessons = Lessons(mind, self._facts)
         self._working: defaultdict[str, WorkingMemory] = defaultdict(WorkingMemory)
         self._fruitless: tuple[Goal, Plan] | None = None  # the last plan, if it brought nothing
+        self._deaths: list[int] = []  # their ticks
         self.stop: Stop | None = None  # why it ended short of the goal
 
     def pursue(self, wants: Sequence[Want], wish: str = "") -> Routine[None]:
@@ -60,14 +62,19 @@ class Agent:
             self.stop = Stop("infeasible", tree.reason)
         elif not tree.steps:
             return False
-        elif interface.status.deaths >= MOST_DEATHS:
-            self.stop = Stop("died", f"The agent died {MOST_DEATHS} times.")
+        elif self._keeps_dying():
+            self.stop = Stop("died", f"The agent died {MOST_DEATHS} times within {WITHIN_MINUTES} minutes.")
         elif reason := self._working[tree.steps[0].target].hopeless():
             self.stop = Stop("gave_up", f"Gave up on {tree.steps[0].target}: {reason}")
         else:
             interface.keep(kept)
             yield from self._attempt(tree.steps[0])
         return True
+
+    def _keeps_dying(self) -> bool:
+        now = self._interface.status
+        self._deaths += [now.tick] * (now.deaths - len(self._deaths))
+        return sum(now.tick - tick <= WITHIN_MINUTES * 60 * TICKS_PER_SECOND for tick in self._deaths) >= MOST_DEATHS
 
     def _errand(self, tree: GoalTree) -> Routine[GoalTree | None]:
         """The goals of the most pressing errand that can be run."""

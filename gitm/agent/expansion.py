@@ -19,6 +19,7 @@ Route = Recipe | Find
 Allows = Callable[[Route], bool]
 SPARE_LOGS = 3  # for the handles of pickaxes that wear out underground
 DIGS_PER_LOG = 1000
+LONGEST_TUNNEL = 300  # digs for which pickaxes are made ahead, so that the best one is not worn away
 MOST_TRIES = 20_000
 
 
@@ -219,7 +220,8 @@ class Expansion:
     def _sources(self, find: Find, target: str, ledger: Ledger) -> tuple[str, ...]:
         if find.method == "gather":
             return digging.within_means(self._facts, self._facts.blocks_for(target), ledger.uses)
-        return self._facts.mobs_for(target) if find.method == "hunt" else (find.source,) if find.source else ()
+        others = self._facts.mobs_for(target) if find.method == "hunt" else ()
+        return tuple(dict.fromkeys([find.source, *others])) if find.source else ()
 
     def _keep(self, ledger: Ledger, kinds: Sequence[tuple[str, ...]], scope: Scope) -> Supply | None:
         """One of each kind, left in stock."""
@@ -270,7 +272,9 @@ class Expansion:
         descent = 0 if name in self._state.nearby else max(0, ledger.y - source.y)
         if not source.search and not descent:
             return supply
-        while digging.tunnelling_uses(facts, supply.ledger.uses) <= descent:
+        tunnel = min(LONGEST_TUNNEL, 2 * source.search * (digs // source.vein - 1)) * (digs > source.vein)
+        tunnel *= self._state.underground and any(ledger.stock[item] for item in ("stick", *facts.groups["log"]))
+        while digging.tunnelling_uses(facts, supply.ledger.uses) <= descent + tunnel:
             if "stone_pickaxe" in scope.trail or not (made := self._new(supply.ledger, "stone_pickaxe", 1, scope)):
                 return None
             supply = Supply(made.ledger, supply.nodes + made.nodes, Counter())

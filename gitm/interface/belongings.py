@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from gitm.game import timing
 from gitm.game.palette import FACES, LIQUID, REPLACEABLE, SIDES, SOLID, WATER, Position, shifted
+from gitm.interface import routes
 from gitm.interface.player import ActionError, Player
 from gitm.interface.routes import Aim
 from gitm.interface.travel import can_touch, clear, clearing_cost, is_at, travel
@@ -75,12 +76,13 @@ def set_down(player: Player, item: str) -> Routine[Position]:
     """Place a held block within reach, digging a niche for it if need be."""
     atlas, block = player.atlas, player.facts.placed(item)
     if atlas.has(player.position, WATER):
-        yield from go_ashore(player)
+        yield from go_ashore(player) if player.sight.outdoors else travel(player, Aim.heights(test=routes.ASHORE), 400)
     spots = [at for spot in _SPOTS if can_touch(player, at := shifted(player.position, *spot))]
     spots = [at for at in spots if any(atlas.has(shifted(at, *face), SOLID) for face in FACES)]
     free = [at for at in spots if atlas.has(at, REPLACEABLE) and not atlas.has(at, LIQUID)]
     niches = [at for at in spots if atlas.has(at, SOLID) and at not in player.stations and at[1] >= player.position[1]]
-    for at in (free + sorted(niches, key=lambda at: clearing_cost(player, at)))[:4]:
+    flooded = [at for at in spots if atlas.has(at, WATER) and at[1] <= player.position[1]]
+    for at in (free + sorted(niches, key=lambda at: clearing_cost(player, at)))[:4] + flooded[:2]:
         if (yield from clear(player, at)) and (yield from player.do(Place(item, at))) and atlas.block(at) == block:
             return at
     raise ActionError(f"there is no room here to place the {item}; move somewhere else first")

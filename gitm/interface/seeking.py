@@ -5,7 +5,7 @@ from typing import Protocol
 
 from gitm.game import timing
 from gitm.game.facts import Source
-from gitm.game.palette import Position
+from gitm.game.palette import SEA_LEVEL, Position
 from gitm.interface.player import Player
 from gitm.interface.prospecting import prospect
 from gitm.interface.routes import Aim
@@ -16,6 +16,7 @@ from gitm.world.primitives import Wait
 from gitm.world.scheduler import Routine
 
 ARRIVED = 14
+SHADE = 2  # strides under an overhang or thick trees, before it is taken for a cave
 MOST_TURNS_BACK = 5
 DUSK = 200  # ticks before the night from which it is worth looking
 
@@ -55,6 +56,7 @@ class Search:
     def __init__(self, player: Player, sought: Sought, *, underground: bool) -> None:
         self._player, self._sought, self._underground = player, sought, underground
         self._source = sought.source or Source(where="")
+        self._in_the_shade = 0 if player.sight.outdoors else SHADE + 1
         self._level = player.position[1]
         self._was_inside, self._turns_back, self._setbacks = False, 0, 0
 
@@ -83,10 +85,12 @@ class Search:
 
     def _overland(self, bearing: int | None = None) -> Routine[bool]:
         player, seen = self._player, self._sought.just_seen
-        if not player.sight.outdoors:
+        if not player.sight.outdoors and (self._in_the_shade > SHADE or player.position[1] < SEA_LEVEL - 1):
             yield from surface(player, seen)
             return True
-        return (yield from stride(player, seen, bearing))
+        moved = yield from stride(player, seen, bearing)
+        self._in_the_shade = 0 if player.sight.outdoors else self._in_the_shade + 1
+        return moved
 
     def _return_to(self, place: Position, kinds: tuple[str, ...]) -> Routine[bool]:
         """A place that is reached to no avail, or cannot be reached, is forgotten."""

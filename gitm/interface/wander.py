@@ -65,7 +65,9 @@ def stride(player: Player, until: Callable[[], bool], bearing: int | None = None
         return player.dead_ends.count(heading), 1.5 * turn + water + 2 * covered + 2 * walked + inward + 20 * wall
 
     player.heading = min(range(8), key=drawback)
-    aim = Aim.around(ahead(player, player.heading, STRIDE), 4, routes.FAR, routes.FAR)
+    y = player.position[1]
+    lowest = max(y - STRIDE, SEA_LEVELS[-1]) if y > SEA_LEVEL - STRIDE else y - 4  # not into a cave
+    aim = Aim.around(ahead(player, player.heading, STRIDE), 4, y - lowest, routes.FAR)
     return (yield from head_for(player, aim, PATIENCE, until))
 
 

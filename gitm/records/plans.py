@@ -43,8 +43,7 @@ class Goal(Record):
     @property
     def sought(self) -> str:
         """What to explore for."""
-        several = self.method == "gather" or (self.method == "hunt" and len(self.source) > 1)
-        return self.target if several or not self.source else self.source[0]
+        return self.target if self.method == "gather" or self.any_of or not self.source else self.source[0]
 
 
 class Action(Record):

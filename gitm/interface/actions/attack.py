@@ -37,7 +37,7 @@ class Attack(Spec):
                 continue
             if not (mob := prey.choose()):
                 player.places.forget(prey.kinds, player.position)
-                raise ActionError(f"got {got} of {self.count}: no {prey.kinds[0]} is in sight; explore for one")
+                raise ActionError(f"got {got} of {self.count}: no {' or '.join(prey.kinds[:3])} is in sight; explore")
             yield from pack_up(player, mob.at)
             patience = PATIENCE + round(PATIENCE_A_BLOCK * math.dist(mob.at, player.position))
             if (yield from combat.slay(player, mob, patience)):

@@ -42,11 +42,12 @@ class Explore(Spec):
 
 
 def _sought(player: Player, name: str) -> Sought:
-    """For an item that both blocks and mobs give, whichever is easier to find."""
+    """For an item that both blocks and mobs give, the blocks, unless the mobs always drop it and are easier to find."""
     facts = player.facts
     if name in facts.biomes:
         return Land(player, name)
-    mobs = facts.mobs_for(name)
-    if mobs and facts.easiest_source([*facts.blocks_for(name), *mobs]) is facts.easiest_source(mobs):
+    mobs, blocks = facts.mobs_for(name), [block for block in facts.blocks_for(name) if block in facts.source_of]
+    usual = any(drop.item == name and drop.chance == 1 for mob in mobs for drop in facts.mobs[mob].drops)
+    if mobs and (not blocks or (usual and facts.easiest_source([*blocks, *mobs]) is facts.easiest_source(mobs))):
         return Prey(player, name)
     return Quarry(player, name)

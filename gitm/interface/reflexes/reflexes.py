@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from gitm.game import timing
-from gitm.game.palette import HURTS, LAVA, SOLID, WATER, shifted
+from gitm.game.palette import FALLS, HURTS, LAVA, SOLID, WATER, shifted
 from gitm.interface import diet
 from gitm.interface.player import Player
 from gitm.interface.reflexes import escapes
@@ -27,6 +27,7 @@ class Reflexes:
         self._defence = Defence(player)
         self._health = player.status.health
         self._gasped = -timing.FULL_AIR
+        self._freed = -RESPITE
         self._idle_until = 0
         self._wardrobe: Mapping[str, int] = {}
         self.fired: list[str] = []  # since the Interface last reported them
@@ -52,10 +53,12 @@ class Reflexes:
     def _escape(self, now: Status, hurt: bool) -> Due | None:
         player = self._player
         gasping = now.air <= escapes.SHORT_OF_AIR and now.tick > self._gasped + 20
-        if hurt or gasping:
+        stuck_fast = player.atlas.has(now.position, FALLS) and now.tick > self._freed + RESPITE
+        if hurt or gasping or stuck_fast:
             player.observe("look")
             feet, head = now.position, shifted(now.position, 0, 1, 0)
-            if player.atlas.has(head, SOLID):
+            if player.atlas.has(head, SOLID) or stuck_fast:
+                self._freed = now.tick
                 return "dig free", escapes.dig_free(player)
             if player.atlas.has(feet, LAVA | HURTS) or player.atlas.has(head, LAVA):
                 return "get out of harm", escapes.get_out(player)
