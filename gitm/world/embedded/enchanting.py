@@ -16,7 +16,7 @@ def shelves_around(block: BlockAt, table: Position) -> int:
     ring = [(dx, dy, dz) for dx in range(-2, 3) for dy in (0, 1) for dz in range(-2, 3) if 2 in (abs(dx), abs(dz))]
     return sum(
         block(shifted(table, dx, dy, dz)).name == "bookshelf"
-        and block(shifted(table, int(dx / 2), dy, int(dz / 2))).shape == "open"
+        and "replaceable" in block(shifted(table, int(dx / 2), dy, int(dz / 2))).traits
         for dx, dy, dz in ring
     )
 
@@ -51,4 +51,6 @@ def _choose(known: Mapping[str, Enchantment], item: Item, level: int, luck: rand
         if luck.randrange(50) > power:
             break
         power //= 2
+    if item.name == "book" and len(given) > 1:
+        del given[luck.choice(list(given))]
     return given

@@ -40,9 +40,7 @@ class Furnace:
 
     def _work_until(self, tick: int) -> None:
         left, self._tick = (tick - self._tick) * (2 if self._smokes else 1), tick
-        while left and (recipe := self._recipe()) and (self._burning or "fuel" in self.slots):
-            if not self._burning:
-                self._burning = self._facts.items[self._use("fuel")].burn_ticks
+        while left and (recipe := self._recipe()) and (self._burning or self._light()):
             spent = min(left, self._burning, SMELT - self._progress)
             left, self._burning, self._progress = left - spent, self._burning - spent, self._progress + spent
             if self._progress == SMELT:
@@ -53,9 +51,16 @@ class Furnace:
         self._burning = max(0, self._burning - left)
         self._progress = max(0, self._progress - 2 * left)
 
-    def _use(self, place: str) -> str:
+    def _light(self) -> bool:
+        if "fuel" in self.slots and (fuel := self._facts.items[self.slots["fuel"].item]).burn_ticks:
+            self._burning = fuel.burn_ticks
+            self._use("fuel")
+            if fuel.leaves:
+                self.put("fuel", fuel.leaves, 1)
+        return bool(self._burning)
+
+    def _use(self, place: str) -> None:
         slot = self.slots[place]
         slot.count -= 1
         if not slot.count:
             del self.slots[place]
-        return slot.item

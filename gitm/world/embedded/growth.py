@@ -76,10 +76,19 @@ class Growth:
             if plant.stage >= crop.stages:
                 world.set_block(at, crop.block)
         elif plant.stage >= SAPLING_STAGES:
-            tree = grown_tree(world.palette, name.removesuffix("_sapling"), self._luck.getrandbits(48))
-            cells = [(shifted(at, *offset), block) for offset, block in tree]
-            trunk = [place for place, block in cells if block.endswith("_log")]
-            if not any(world.is_solid(place) and "tree" not in world.block(place).traits for place in trunk):
-                for place, block in sorted(cells):
-                    if place in trunk or world.block(place).name == "air":
-                        world.set_block(place, block)
+            self._raise_tree(at, name)
+
+    def _raise_tree(self, at: Position, sapling: str) -> None:
+        """A wide trunk takes a sapling in each of its columns."""
+        world = self._world
+        tree = grown_tree(world.palette, sapling.removesuffix("_sapling"), self._luck.getrandbits(48))
+        trunk = [offset for offset, block in tree if block.endswith("_log")]
+        foot = [offset for offset in trunk if not offset[1]]
+        for corner in (shifted(at, -dx, 0, -dz) for dx, _, dz in foot):
+            in_the_way = (world.block(shifted(corner, *offset)) for offset in trunk)
+            has_room = all(block.shape != "solid" or "tree" in block.traits for block in in_the_way)
+            if has_room and all(world.block(shifted(corner, *offset)).name == sapling for offset in foot):
+                for offset, block in sorted(tree):
+                    if offset in trunk or world.block(shifted(corner, *offset)).name == "air":
+                        world.set_block(shifted(corner, *offset), block)
+                return

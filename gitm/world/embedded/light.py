@@ -1,11 +1,12 @@
-"""How bright a cell is. The terrain's light spreads within its own chunk; that of placed blocks, through anything."""
+"""How bright a cell is. The terrain's light spreads within its own chunk; that of placed blocks, further."""
 
+import heapq
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gitm.game.palette import FACES, HEIGHT, MIN_Y, OPAQUE, TREE, WATER, Cells, Flags, Position
+from gitm.game.palette import FACES, HEIGHT, MIN_Y, OPAQUE, TREE, WATER, Cells, Flags, Position, shifted
 from gitm.world.kernel import kernel
 
 if TYPE_CHECKING:
@@ -60,5 +61,25 @@ class Light:
         x, y, z = position
         cells = self._world.blocks.chunk((x >> 4, z >> 4))
         sky, glow = _reaching(cells, self._world.palette.flags, self._glows, x & 15, z & 15, y - MIN_Y)
-        lamps = (light - abs(a - x) - abs(b - y) - abs(c - z) for (a, b, c), light in self._lamps.items())
-        return sky, max([glow, *lamps])
+        for lamp, light in self._lamps.items():
+            if light - _apart(lamp, position) > glow:
+                glow = light - self._steps(position, lamp, light - glow)
+        return sky, glow
+
+    def _steps(self, start: Position, lamp: Position, most: int) -> int:
+        """The length of the shortest way that light can take, or `most` if that is no shorter."""
+        world, gap = self._world, _apart(start, lamp)
+        frontier, done = [(gap, gap, start)], set()
+        while frontier and frontier[0][0] < most:
+            length, gap, at = heapq.heappop(frontier)
+            if not gap:
+                return length
+            if at not in done and world.palette.flags.item(world.blocks[at]) & (OPAQUE | TREE) != OPAQUE:
+                done.add(at)
+                for to in (shifted(at, *face) for face in FACES):
+                    heapq.heappush(frontier, (length - gap + 1 + _apart(to, lamp), _apart(to, lamp), to))
+        return most
+
+
+def _apart(a: Position, b: Position) -> int:
+    return abs(a[0] - b[0]) + abs(a[1] - b[1]) + abs(a[2] - b[2])
