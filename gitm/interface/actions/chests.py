@@ -1,7 +1,8 @@
 """Putting things into a chest, and taking them out."""
 
+from gitm.game.palette import Position
 from gitm.interface.actions.spec import Count, Name, Spec, held_item
-from gitm.interface.belongings import make_room
+from gitm.interface.belongings import set_down
 from gitm.interface.player import ActionError, Player
 from gitm.interface.stations import own_near, own_or_new, work_at
 from gitm.world.legality import CHESTS
@@ -10,7 +11,7 @@ from gitm.world.scheduler import Routine
 
 
 class Store(Spec):
-    """Put `count` of the object, or all, into the nearest chest. Sets up a held one."""
+    """Put `count` of the object, or all, into the nearest chests. Sets up a held one."""
 
     name = "store"
     object: Name
@@ -18,18 +19,29 @@ class Store(Spec):
 
     def run(self, player: Player) -> Routine[str]:
         held_item(player, self.object)
-        at = yield from own_or_new(player, CHESTS, "chest")
-        items = [item for item in player.facts.members(self.object) if item in player.status.inventory]
-        start = player.count(items)
-        if (wanted := self.count or start) > start:
-            raise ActionError(f"only {start} {self.object} are held")
-        for item in items:
-            count = min(player.count([item]), wanted - start + player.count(items))
-            if count and not (outcome := (yield from work_at(player, at, Stash(at, item, count)))):
-                raise ActionError(outcome.reason)
-        if (stored := start - player.count(items)) < wanted:
-            raise ActionError(f"stored {stored} of {wanted}: the chest is full")
-        return f"stored {stored} {self.object}"
+        items = player.facts.members(self.object)
+        if (wanted := self.count or player.count(items)) > player.count(items):
+            raise ActionError(f"only {player.count(items)} {self.object} are held")
+        spares = [chest for chest in CHESTS if chest not in items]
+        near = own_near(player, CHESTS)
+        at = near[0] if near and not player.count(spares) else (yield from own_or_new(player, spares, "chest"))
+        stored, tried, cause = 0, set(), "the chests are full"
+        while True:
+            tried.add(at)
+            for item in items:
+                if count := min(held := player.count([item]), wanted - stored):
+                    if not (outcome := (yield from work_at(player, at, Stash(at, item, count)))):
+                        cause = _refusal(at, outcome.reason)
+                        break
+                    stored += held - player.count([item])
+            if stored >= wanted:
+                return f"stored {stored} {self.object}"
+            if others := [chest for chest in own_near(player, CHESTS) if chest not in tried]:
+                at = others[0]
+            elif spare := next((chest for chest in spares if player.count([chest])), None):
+                at = yield from set_down(player, spare)
+            else:
+                raise ActionError(f"stored {stored} of {wanted}: {cause}")
 
 
 class Take(Spec):
@@ -40,15 +52,25 @@ class Take(Spec):
     count: Count = 1
 
     def run(self, player: Player) -> Routine[str]:
-        items = [item for item in player.facts.members(self.object) if item in player.facts.items]
+        known = player.facts.items
+        if not (items := [item for item in player.facts.members(self.object) if item in known]):
+            raise ActionError(f"{self.object} is no item")
         if not (chests := own_near(player, CHESTS)):
             raise ActionError("no chest is near")
-        start = player.count(items)
+        start, cause = player.count(items), f"the chests hold no more {self.object}"
         for at in chests:
             for item in items:
-                if (short := self.count - player.count(items) + start) > 0:
-                    yield from make_room(player, item)
-                    yield from work_at(player, at, Fetch(at, item, short))
-        if (got := player.count(items) - start) < self.count:
-            raise ActionError(f"took {got} of {self.count}: the chests hold no more {self.object}")
-        return f"took {got} {self.object}"
+                if (short := self.count - player.count(items) + start) <= 0:
+                    break
+                if not (outcome := (yield from work_at(player, at, Fetch(at, item, short)))):
+                    cause = _refusal(at, outcome.reason)
+                    break
+        if (got := player.count(items) - start) >= self.count:
+            return f"took {got} {self.object}"
+        if not player.status.free_slots and not any(player.count([item]) % known[item].stack for item in items):
+            cause = "there is no room for more; store something first"
+        raise ActionError(f"took {got} of {self.count}: {cause}")
+
+
+def _refusal(at: Position, reason: str) -> str:
+    return f"the chest at {at[0]}, {at[1]}, {at[2]} did not open: {reason}"

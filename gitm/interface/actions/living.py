@@ -14,6 +14,7 @@ from gitm.world import primitives
 from gitm.world.scheduler import INTERRUPTED, Routine
 
 MOST_MISSES = 5
+LULL = 40  # ticks in which a monster that keeps the body awake may come up to be fought
 
 
 class Eat(Spec):
@@ -30,7 +31,10 @@ class Eat(Spec):
             meal = diet.best_meal(facts, diet.meals(facts, status.inventory, {}), status.food)
         if meal is None:
             raise ActionError("no food is held")
-        if not (outcome := (yield from player.do(primitives.Eat(meal)))):
+        held, outcome = player.count([meal]), INTERRUPTED
+        while outcome == INTERRUPTED and player.count([meal]) >= held:  # a reflex may have eaten it
+            outcome = yield from player.do(primitives.Eat(meal))
+        if not outcome and outcome != INTERRUPTED:
             raise ActionError(outcome.reason)
         return f"ate the {meal}; food is at {player.status.food} of {timing.FULL_FOOD}"
 
@@ -44,9 +48,13 @@ class Sleep(Spec):
         if player.status.time_of_day not in timing.SUNLESS:
             raise ActionError("a bed can be used only at night")
         at = yield from own_or_new(player, player.facts.groups["bed"], "bed")
-        if not (outcome := (yield from work_at(player, at, primitives.Sleep(at)))):
-            raise ActionError(outcome.reason)
-        return "slept until morning"
+        while True:
+            diverted = player.diverted
+            if outcome := (yield from work_at(player, at, primitives.Sleep(at))):
+                return "slept until morning"
+            yield from player.do(primitives.Wait(LULL))
+            if player.diverted == diverted:
+                raise ActionError(outcome.reason)
 
 
 class Fish(Spec):
@@ -65,16 +73,17 @@ class Fish(Spec):
         items = [item for item in (player.facts.members(self.object) if self.object else catches) if item in catches]
         if not items:
             raise ActionError(f"{self.object} is never caught")
-        start, misses = player.count(items), 0
+        start, landed, misses = player.count(items), 0, 0
         held_item(player, "fishing_rod")
         yield from pack_up(player)
-        while (got := player.count(items) - start) < self.count:
+        while (got := player.count(items) - start if self.object else landed) < self.count:
             if not player.count(["fishing_rod"]):
                 raise ActionError(f"caught {got} of {self.count}: the rod has worn out")
             at = yield from _open_water(player)
             yield from make_room(player, "fishing_rod")  # which does not stack, so any catch will fit
             outcome = yield from player.do(primitives.Fish(at))
             yield from pick_up(player, items)
+            landed += bool(outcome)
             misses = 0 if outcome else misses + (outcome != INTERRUPTED)
             if misses >= MOST_MISSES:
                 raise ActionError(f"caught {got} of {self.count}: {outcome.reason}")
