@@ -80,7 +80,8 @@ class Economy:
             walk = min(source.search, state.remembered.get(find.source, math.inf))
             search = OUT_OF_SIGHT + walk * WALK_A_BLOCK + ascent * CLIMB_A_BLOCK
         if not sighting:
-            setup = self._trek(find.source, source, state) * WALK_A_BLOCK + _wait_for(source, state)
+            setup = self._trek(find.source, source, state) * WALK_A_BLOCK
+            setup += timing.until_night(state.time_of_day) * source.night
             setup *= max(1, 1 / find.mean / source.vein) if source.trek else 1  # one village has only so much
         if find.method in ("gather", "hunt") or find.source in self.facts.mobs:
             return replace(find, price=find.price + search / lasts / find.mean, setup=find.setup + setup)
@@ -90,12 +91,6 @@ class Economy:
         if self.facts.biome_kind(state.biome) in source.biomes:
             return 0
         return min(self.facts.trek(source), *(state.remembered.get(it, math.inf) for it in (name, *source.biomes)))
-
-
-def _wait_for(source: Source, state: State) -> float:
-    if not source.night or state.time_of_day in timing.NIGHT:
-        return 0
-    return (timing.NIGHT.start - state.time_of_day) % timing.DAY / timing.TICKS_PER_SECOND
 
 
 def cost(find: Find, count: int, price_of: Callable[[tuple[str, ...], int], float], shared_by: int = 1) -> float:

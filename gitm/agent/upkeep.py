@@ -1,6 +1,8 @@
 """What the agent sees to beside its goal, so as to stay alive: a weapon, and food."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 from gitm.agent.goal_tree import GoalTree
 from gitm.game import timing
@@ -9,38 +11,62 @@ from gitm.interface import diet
 from gitm.records.plans import State, Want
 
 WEAPON = "stone_sword"
-EVENING = 1200  # ticks before the night
+EVENING = 120  # seconds before the night
 PROVISIONS, FOR_LONG = 2, 10  # pieces of food
-A_COAL = 8
+A_BATCH, A_COAL = 4, 8  # pieces to cook
 IN_PASSING = 20  # blocks
 WOUNDED, BADLY_WOUNDED, FAMISHED = 15, 9, 4
+
+
+@dataclass(frozen=True)
+class Outlook:
+    long: bool  # the goals take a trek or a night, or have taken long already
+    deep: bool
+    waits: bool  # the next goal, for the night
+    daylight: float  # seconds of it that are left
 
 
 def errands(facts: GameFacts, state: State, tree: GoalTree) -> Iterator[Want]:
     """The most pressing first."""
     if state.peaceful:
         return
-    held = state.inventory
     sources = [source for goal in tree.steps if (source := facts.easiest_source(goal.source))]
-    long = state.food < timing.FULL_FOOD or any(source.night or facts.trek(source) for source in sources)
-    dark_ahead = long or any(source.y is not None for source in sources)
-    meals = diet.meals(facts, held, tree.uses())
-    food = sum(meals.values())
-    animals = (state.nearby[name].distance for name in facts.mobs_for("meat") if name in state.nearby)
-    in_passing = not state.underground and min(animals, default=IN_PASSING + 1) <= IN_PASSING
-    hungry = not food and state.food < timing.WELL_FED
-    ailing = state.food <= FAMISHED or state.health <= (BADLY_WOUNDED if state.underground else WOUNDED)
-    if (hungry and ailing) or (in_passing and dark_ahead and food < (FOR_LONG if long else PROVISIONS)):
-        yield Want(name="meat", count=sum(held.get(item, 0) for item in facts.groups["meat"]) + 1)
-    raw = max(facts.groups["meat"], key=lambda item: meals.get(item, 0))
-    if long and meals.get(raw, 0) > 1 and held.get("coal") and ("furnace" in held or "furnace" in state.stations):
-        cooked = facts.smelting_of[raw].result
-        yield Want(name=cooked, count=held.get(cooked, 0) + min(meals[raw], A_COAL))
-    armed = state.strength > 1 or any(facts.items[item].damage >= facts.items[WEAPON].damage for item in held)
+    outlook = Outlook(
+        long=state.food < timing.FULL_FOOD or any(source.night or facts.trek(source) for source in sources),
+        deep=any(source.y is not None for source in sources),
+        waits=bool(tree.steps[0].source and sources and sources[0].night),
+        daylight=timing.until_night(state.time_of_day),
+    )
+    if outlook.long or outlook.deep:
+        yield from _weapon(facts, state, outlook, at_work=tree.steps[0].method == "craft")
+    yield from _food(facts, state, outlook, diet.meals(facts, state.inventory, tree.uses()))
+
+
+def _weapon(facts: GameFacts, state: State, outlook: Outlook, *, at_work: bool) -> Iterator[Want]:
+    held = state.inventory
+    if state.strength > 1 or any(facts.items[item].damage >= facts.items[WEAPON].damage for item in held):
+        return
     has_stone = sum(held.get(item, 0) for item in facts.groups["any_cobblestone"]) >= 2
     has_wood = any(item in held for item in ("stick", *facts.groups["planks"], *facts.groups["log"]))
-    nightfall = state.time_of_day + EVENING >= timing.NIGHT.start
-    at_ease = has_stone and has_wood and tree.steps[0].method != "craft"
-    waits = bool(tree.steps[0].source and sources[0].night)
-    if not armed and dark_ahead and (at_ease or nightfall or waits):
-        yield Want(name=WEAPON, count=held.get(WEAPON, 0) + 1)
+    if (has_stone and has_wood and not at_work) or outlook.daylight <= EVENING or outlook.waits:
+        yield Want(name=WEAPON, count=1)
+
+
+def _food(facts: GameFacts, state: State, outlook: Outlook, meals: Mapping[str, int]) -> Iterator[Want]:
+    held, food, meat = state.inventory, sum(meals.values()), facts.groups["meat"]
+    animals = (state.nearby[name].distance for name in facts.mobs_for("meat") if name in state.nearby)
+    in_passing = not state.underground and min(animals, default=math.inf) <= IN_PASSING * (
+        1 + (outlook.long and not food)
+    )
+    ailing = state.food <= FAMISHED or state.health <= (BADLY_WOUNDED if state.underground else WOUNDED)
+    idle = outlook.waits and outlook.daylight > EVENING
+    if (not food and state.food < timing.WELL_FED and ailing) or (
+        (in_passing or idle) and food < (FOR_LONG if outlook.long else PROVISIONS * outlook.deep)
+    ):
+        yield Want(name="meat", count=sum(held.get(item, 0) for item in meat) + 1)
+    raw = max(meat, key=lambda item: meals.get(item, 0))
+    handy = held.get("coal") and ("furnace" in held or "furnace" in state.stations)
+    worth = outlook.daylight and state.strength == 1 and meals.get(raw, 0) >= A_BATCH
+    if outlook.long and meals.get(raw, 0) > 1 and (handy or idle or worth):
+        cooked = facts.smelting_of[raw].result
+        yield Want(name=cooked, count=held.get(cooked, 0) + min(meals[raw], A_COAL))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from gitm.game.facts import SILK_TOUCH, Block, Drop, GameFacts, Item
 
+UNSILKEN = ("farmland", "dirt_path", "spawner", "trial_spawner", "budding_amethyst", "reinforced_deepslate")
 RESERVE = 10  # uses of the best pickaxe that are kept for ore and not spent on tunnels
 
 
@@ -29,7 +30,11 @@ def drops(block: Block, tool: Item | None, *, silk: bool = False) -> tuple[Drop,
     if not can_harvest(block, tool):
         return ()
     sheared = tool and tool.tool == "shears" and "sheared" in block.traits
-    return (Drop(item=block.name),) if sheared or (silk and block.shape == "solid") else block.drops
+    return (
+        (Drop(item=block.name),)
+        if sheared or (silk and block.shape == "solid" and block.name not in UNSILKEN)
+        else block.drops
+    )
 
 
 def wear(block: Block, tool: Item) -> int:

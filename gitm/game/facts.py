@@ -240,7 +240,8 @@ class GameFacts(Fact):
         found = defaultdict(list)
         for name in self.source_of:
             block = self.blocks[name]
-            for item in [drop.item for drop in block.drops] + [name] * bool({"sheared", "silken"} & {*block.traits}):
+            whole = name in self.items and ("sheared" in block.traits or "silken" in block.traits)
+            for item in [drop.item for drop in block.drops] + [name] * whole:
                 found[item].append(name)
         return dict(found)
 

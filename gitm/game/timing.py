@@ -51,6 +51,11 @@ class Preset:
 PRESETS = {preset.name: preset for preset in (Preset("vanilla", 1, 1800), Preset("paper", 100, 600))}
 
 
+def until_night(time_of_day: int) -> float:
+    """In seconds; none at night."""
+    return 0 if time_of_day in NIGHT else (NIGHT.start - time_of_day) % DAY / TICKS_PER_SECOND
+
+
 def fall_ticks(blocks: int) -> int:
     ticks, fallen, speed = 0, 0.0, 0.0
     while fallen < blocks:

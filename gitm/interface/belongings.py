@@ -19,8 +19,7 @@ _SPOTS = [(dx * far, dy, dz * far) for far in (1, 2) for dy in (0, 1, -1) for dx
 
 
 def lying_about(player: Player, items: Collection[str]) -> list[LooseItem]:
-    seen = player.sight.loose_items(player.position)
-    return [loose for loose in seen if loose.item in items and loose.at not in player.atlas.shunned]
+    return [loose for loose in player.sight.loose_items(player.position, items) if loose.at not in player.atlas.shunned]
 
 
 def pick_up(player: Player, items: Collection[str]) -> Routine[None]:

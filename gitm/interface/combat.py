@@ -21,9 +21,9 @@ CLEAR_OF_BLAST = 8
 
 
 def weapon_for(player: Player, row: Mob) -> Item:
-    """The one that kills soonest, and a fist where that does as well."""
+    """The one that kills soonest, and what is in hand where that does as well."""
     held = [player.facts.items[name] for name in player.status.uses if name not in dict(player.status.enchanted)]
-    return min([FIST, *held], key=lambda item: (ticks_to_kill(player, row, item), item.tool == "pickaxe"))
+    return min([FIST, *held], key=lambda item: (ticks_to_kill(player, row, item), item.name != player.status.held))
 
 
 def ticks_to_kill(player: Player, row: Mob, weapon: Item) -> int:
@@ -76,6 +76,7 @@ def slay(player: Player, mob: Creature, patience: int, until: Callable[[], bool]
         wary = row.behaviour == "explode" and ticks_to_kill(player, row, weapon_for(player, row))
         if wary and seen and seen.roused and (yield from back_off(player, seen, CLEAR_OF_BLAST)):
             continue
+        yield from arm(player, mob)
         if not (near := (yield from close_in(player, seen or mob, deadline - player.own_time, until))):
             return False
         yield from arm(player, mob := near)

@@ -93,7 +93,7 @@ class Interface:
 
     def _watch(self, spec: Spec) -> Routine[str]:
         """Pass an action's primitives on, and end it on death or when it takes too long."""
-        start, routine = self.status, spec.run(self.player)
+        start, started, routine = self.status, self.player.own_time, spec.run(self.player)
         try:
             request = next(routine)
             while True:
@@ -103,7 +103,7 @@ class Interface:
                     self.player.stations.clear()
                     self.player.origin = now.position
                     raise ActionError("died, and lost everything that was held")
-                if now.tick > start.tick + spec.longest * TICKS_PER_SECOND:
+                if now.tick - self.player.diverted > started + spec.longest * TICKS_PER_SECOND:
                     raise ActionError(f"it was not over after {spec.longest} seconds")
                 request = routine.send(outcome)
         except StopIteration as stop:

@@ -1,5 +1,6 @@
 """A body together with what the agent knows of it and its surroundings. Actions do everything through one."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 import numpy as np
@@ -44,11 +45,13 @@ class Player:
         self.origin = self.position
         self.biome: str | None = None
         self.mobs: list[Creature] = []  # in sight at the last sweep
+        self.kills: Counter[str] = Counter()
         self.lost_mobs: dict[int, int] = {}  # those that could not be got at, and until when they are left alone
         self.own_work: set[Position] = set()  # blocks of a building, which no route digs through
         self.field: list[Position] = []  # the cells in which it has sown
         self.offered: dict[str, int] = {}  # enchantments that its table offers, and the level that each takes
         self.grip = Equip(None)
+        self.regrip: Equip | None = None  # what a reflex took out of the hand
         self.diverted = 0  # the ticks that reflexes have taken
         self.refused_moves = 0  # in a row
         self._swept = -SWEEP
@@ -91,6 +94,12 @@ class Player:
         feet = self.position
         if isinstance(primitive, Dig | Use) and self.manners.is_anothers(primitive.at):
             return Outcome(False, "it looks player-made")
+        if self.regrip and isinstance(primitive, Dig | Equip):
+            grip, self.regrip = self.regrip, None
+            if isinstance(primitive, Dig) and (grip.item is None or grip.item in self.status.inventory):
+                yield from self.do(grip)
+                return (yield from self.do(primitive))
+        foe = self.spot(primitive.mob) if isinstance(primitive, Attack) else None
         try:
             outcome = yield primitive
         except GeneratorExit:
@@ -98,11 +107,19 @@ class Player:
             raise
         if outcome and isinstance(primitive, Place | Pillar | Use):
             self.manners.placed(feet if isinstance(primitive, Pillar) else primitive.at)
+        elif isinstance(primitive, Attack) and outcome and foe and self.sight.has_fallen(primitive.mob):
+            self.kills[foe.name] += 1
         elif outcome and isinstance(primitive, Equip):
             self.grip = primitive
         elif isinstance(primitive, Move) and outcome != INTERRUPTED:
             self.refused_moves = 0 if outcome else self.refused_moves + 1
         self.observe(_describe(primitive), outcome, look=not isinstance(primitive, Equip))
+        return outcome
+
+    def insist(self, primitive: Primitive) -> Routine[Outcome]:
+        """Do it again for as long as reflexes break in."""
+        while (outcome := (yield from self.do(primitive))) == INTERRUPTED:
+            pass
         return outcome
 
     def observe(self, cause: str, outcome: Outcome = DONE, *, look: bool = True) -> None:
@@ -145,9 +162,9 @@ class Player:
             self.sweep()
 
     def hold(self, tool: str | None) -> Routine[None]:
-        held = self.status.held
+        held, self.regrip = self.status.held, None
         if self.grip.enchantment or (held != tool and (tool or (held and self.facts.items[held].tool))):
-            yield from self.do(Equip(tool))
+            yield from self.insist(Equip(tool))
 
     def scaffolds(self) -> dict[str, int]:
         spare = {item: self.status.inventory.get(item, 0) - self.needed.get(item, 0) for item in self.facts.scaffolds}

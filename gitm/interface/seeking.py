@@ -18,7 +18,7 @@ from gitm.world.scheduler import Routine
 ARRIVED = 14
 SHADE = 2  # strides under an overhang or thick trees, before it is taken for a cave
 MOST_TURNS_BACK = 5
-DUSK = 200  # ticks before the night from which it is worth looking
+DUSK = 10  # seconds before the night from which it is worth looking
 
 
 class Sought(Protocol):
@@ -79,7 +79,7 @@ class Search:
                 player.heading = (player.heading + 3) % 8
         elif self._underground:
             return (yield from prospect(player, source, sought.just_seen, self._level))
-        elif source.night and player.sight.outdoors and player.status.time_of_day + DUSK not in timing.NIGHT:
+        elif source.night and player.sight.outdoors and timing.until_night(player.status.time_of_day) > DUSK:
             return bool((yield from player.do(Wait(100))))
         return (yield from self._overland())
 

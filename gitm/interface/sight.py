@@ -22,7 +22,7 @@ CLOSE = 5  # within this, a ray is aimed at every exposed face, so that none is 
 THROUGH_WATER = 12
 RAYS, RAY_SETS = 900, 8
 OUTDOORS = 0.05  # the share of rays that must reach the sky or a tree's crown
-ITEMS_SEEN = 16
+ITEMS_SEEN, FALL_SEEN = 16, 8
 
 
 def _ray_sets(sets: int) -> NDArray[np.float64]:
@@ -122,6 +122,7 @@ class Sight:
         self._flags, self._air = atlas.palette.flags, atlas.palette.ids["air"]
         self._rays = _ray_sets(RAY_SETS)
         self._looks = 0
+        self._piles: list[LooseItem] = []
         self._news: Rows = np.empty((RAYS * 2 * RANGE + (2 * CLOSE + 2) ** 3, 4), dtype="<i4")
         self.outdoors = True
 
@@ -168,10 +169,20 @@ class Sight:
             return False
         return in_line(mirror.cells, self._flags, OPAQUE, *feet, *mob.at, row.height)
 
-    def loose_items(self, feet: Position) -> list[LooseItem]:
-        """The dropped items that lie close by in a cell that has been seen."""
-        return [
-            loose
-            for loose in self._body.loose_items()
-            if math.dist(loose.at, feet) <= ITEMS_SEEN and self._atlas[loose.at] >= kinds.FIRST_BLOCK
-        ]
+    def loose_items(self, feet: Position, items: Container[str]) -> list[LooseItem]:
+        """Such dropped items close by as are in sight, or were when their place was last in sight."""
+        known = {loose: None for loose in self._piles if math.dist(loose.at, feet) <= ITEMS_SEEN}
+        there = [it for it in self._body.loose_items() if it.item in items and math.dist(it.at, feet) <= ITEMS_SEEN]
+        for loose in dict.fromkeys([*there, *(loose for loose in known if loose.item in items)]):
+            if self._shows_pile(loose.at, feet):
+                known.pop(loose, None)
+                known.update({loose: None} if loose in there else {})
+        self._piles = list(known)
+        return [loose for loose in known if loose.item in items]
+
+    def _shows_pile(self, at: Position, feet: Position) -> bool:
+        """Also where it has just fallen to: beside the body, or down a shaft whose mouth is in sight."""
+        mirror, height = self._body.blocks(), 1
+        while height < FALL_SEEN and not self._flags[mirror[at[0], at[1] + height, at[2]]] & OPAQUE:
+            height += 1
+        return math.dist(at, feet) < 2.5 or in_line(mirror.cells, self._flags, OPAQUE, *feet, *at, height)

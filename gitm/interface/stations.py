@@ -18,11 +18,13 @@ PATIENCE = 300
 
 
 def standing_near(player: Player) -> dict[str, Position]:
-    """The nearest station of each kind that was seen."""
+    """The nearest station of each kind that was seen; its own also from further off."""
     kinds = player.palette.mask(player.facts.stations)
     seen = {at: player.atlas.block(at).name for at in reversed(player.atlas.find(kinds, player.position, NEAR))}
+    own = {player.atlas.block(at).name: at for at in player.stations if math.dist(at, player.position) <= 2 * NEAR}
+    own = {name: at for name, at in own.items() if name in player.facts.stations and at not in player.atlas.shunned}
     # Another's table is shared by using it, but another's furnace may hold their things.
-    return {name: at for at, name in seen.items() if name not in FURNACES or not player.manners.is_anothers(at)}
+    return own | {name: at for at, name in seen.items() if name not in FURNACES or not player.manners.is_anothers(at)}
 
 
 def use_station(player: Player, name: str) -> Routine[Position]:

@@ -1,10 +1,10 @@
 """Follows routes, checking each step against what is known by the time that it is taken."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from gitm.game import timing
-from gitm.game.palette import FALLS, FELT_SOLID, SOLID, UNKNOWN, WATER, Position, shifted
+from gitm.game.palette import FALLS, FELT_SOLID, SIDES, SOLID, UNKNOWN, WATER, Position, shifted
 from gitm.interface import routes, steps
 from gitm.interface.player import Player
 from gitm.interface.routes import Aim
@@ -16,6 +16,7 @@ SETTLE = 10  # ticks for sand or gravel to come down
 TALLEST_COLUMN = 12
 MOST_SETBACKS = 6
 BARRED_FOR = 1200
+AWAY = 30
 SURPRISE = 12  # ticks by which a step may cost more or less than planned before the route is made again
 
 
@@ -31,7 +32,10 @@ def travel(
     while not (is_at(player, aim) or until()):
         if player.own_time > deadline or setbacks > MOST_SETBACKS:
             return False
-        if not (route := _route(player, aim, min(limit, patience))):
+        route = _route(player, aim, min(limit, patience), player.own_work)
+        if not route and _is_shut_in(player):
+            route = _route(player, aim, min(limit, patience), ())
+        if not route:
             return False
         start, diverted = player.position, player.diverted
         for to, planned in route:
@@ -87,14 +91,23 @@ def dig(player: Player, at: Position) -> Routine[bool]:
     return True
 
 
-def _route(player: Player, aim: Aim, limit: float) -> list[tuple[Position, float]]:
+def _is_shut_in(player: Player) -> bool:
+    """By its own building, through which it then has to dig."""
+    if not any(math.dist(at, player.position) < 4 for at in player.own_work):
+        return False
+    x, y, z = player.position
+    ways = (Aim.around((x + dx * AWAY, y, z + dz * AWAY), 4, AWAY, AWAY) for dx, _, dz in SIDES)
+    return not any(_route(player, aim, math.inf, player.own_work) for aim in ways)
+
+
+def _route(player: Player, aim: Aim, limit: float, spared: Iterable[Position]) -> list[tuple[Position, float]]:
     """Steps with their costs. A route that falls short of the aim is given only if it gets clearly nearer."""
     atlas, start, costs = player.atlas, player.position, dig_costs(player)
     haste = 1.3 * timing.WALK + (0 if player.sight.outdoors else min(costs[FELT_SOLID], 30) / 2)
     scaffolds = sum(player.scaffolds().values())
     player.barred = {at: until for at, until in player.barred.items() if until > player.status.tick and at != start}
     fire, bedrock = player.palette.ids["fire"], player.palette.ids["bedrock"]  # not entered or stood on; not dug
-    with atlas.pretending(player.barred, fire), atlas.pretending(player.own_work, bedrock):
+    with atlas.pretending(player.barred, fire), atlas.pretending(spared, bedrock):
         path, found = routes.search(
             atlas.cells, player.palette.flags, costs, atlas.trodden, start, aim, scaffolds, float(haste), float(limit)
         )

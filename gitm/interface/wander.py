@@ -14,12 +14,14 @@ STRIDE = 20
 PATIENCE = 600
 SEA_LEVELS = (SEA_LEVEL, SEA_LEVEL - 1)  # some servers' seas lie a block lower
 STRIDES_TO_SHORE = 20
+WAYS = [(math.cos(turn * math.pi / 4), math.sin(turn * math.pi / 4)) for turn in range(8)]
+WIDE_BERTH = 20
 FAR_AHEAD = (100, 160, 220, 300)
 
 
 def ahead(player: Player, heading: int, distance: int) -> Position:
-    angle = heading * math.pi / 4
-    return shifted(player.position, round(distance * math.cos(angle)), 0, round(distance * math.sin(angle)))
+    (x, y, z), (dx, dz) = player.status.position, WAYS[heading % 8]
+    return x + round(distance * dx), y, z + round(distance * dz)
 
 
 def heading_to(start: Position, to: Position) -> int:
@@ -52,17 +54,21 @@ def stride(player: Player, until: Callable[[], bool], bearing: int | None = None
     atlas = player.atlas
     player.heading = player.heading if bearing is None else bearing
 
+    rows = player.facts.mobs
+    shooters = [m.at for m in player.mobs if rows[m.name].behaviour == "shoot" and rows[m.name].temper == "hostile"]
+
     def drawback(heading: int) -> tuple[int, float]:
         line = [ahead(player, heading, distance) for distance in range(8, 41, 4)]
         water = sum(any(atlas.has((x, y, z), WATER) for y in SEA_LEVELS) for x, _, z in line)
-        turn, wall = turn_to(player, heading), walled(player, heading, STRIDE + 4)
+        turn, wall = turn_to(player, heading), 20 * walled(player, heading, STRIDE + 4)
+        peril = sum(max(0, WIDE_BERTH - math.dist(at, line[2])) for at in shooters) / 2
         if bearing is not None:
-            return player.dead_ends.count(heading), 4 * turn + water / 2 + 20 * wall
+            return player.dead_ends.count(heading), 4 * turn + water / 2 + wall + peril
         covered = sum(map(atlas.was_near, line[1:]))
         walked = sum(player.places.was_walked(ahead(player, heading, distance)) for distance in FAR_AHEAD)
         inward = abs((heading - heading_to(player.origin, player.position) + 4) % 8 - 4)
         inward *= math.dist(player.origin, player.position) > FAR_AHEAD[0]
-        return player.dead_ends.count(heading), 1.5 * turn + water + 2 * covered + 2 * walked + inward + 20 * wall
+        return player.dead_ends.count(heading), 1.5 * turn + water + 2 * covered + 2 * walked + inward + wall + peril
 
     player.heading = min(range(8), key=drawback)
     y = player.position[1]

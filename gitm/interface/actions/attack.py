@@ -29,8 +29,12 @@ class Attack(Spec):
         items = [item for item in facts.members(self.object) if item in facts.items]
         drops = {drop.item for name in prey.kinds for drop in facts.mobs[name].drops}
         worth = [item for item in drops if item in items or item in player.needed or facts.items[item].food]
-        start, kills = player.count(items), 0
-        while (got := player.count(items) - start if items else kills) < self.count:
+
+        def tally() -> int:
+            return player.count(items) if items else player.kills[self.object]
+
+        start = tally()
+        while (got := tally() - start) < self.count:
             player.sweep()
             if lying_about(player, items):
                 yield from pick_up(player, items)
@@ -40,8 +44,8 @@ class Attack(Spec):
                 raise ActionError(f"got {got} of {self.count}: no {' or '.join(prey.kinds[:3])} is in sight; explore")
             yield from pack_up(player, mob.at)
             patience = PATIENCE + round(PATIENCE_A_BLOCK * math.dist(mob.at, player.position))
-            if (yield from combat.slay(player, mob, patience)):
-                kills += 1
+            kills = player.kills[mob.name]
+            if (yield from combat.slay(player, mob, patience)) or player.kills[mob.name] > kills:
                 yield from pick_up(player, worth if items else drops)
             else:
                 prey.give_up(mob)

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from gitm.game import timing
 from gitm.interface.actions.spec import Name, Occasion, Offer, Spec
 from gitm.interface.player import ActionError, Player
 from gitm.interface.prey import Prey
@@ -28,12 +29,14 @@ class Explore(Spec):
         sought = _sought(player, self.object)
         usual = "underground" if sought.source and sought.source.underground else "surface"
         search = Search(player, sought, underground=(self.strategy or usual) == "underground")
-        deadline, failures = player.status.tick + DURATION * 20, 0
+        deadline, failures = player.own_time + DURATION * timing.TICKS_PER_SECOND, 0
         while not (sighting := sought.sighting()):
-            if player.status.tick > deadline or failures > 8:
-                raise ActionError(
-                    "every way is barred" if failures > 8 else f"saw no {self.object} in {DURATION} seconds"
-                )
+            if failures > 8:
+                raise ActionError("every way is barred")
+            if player.own_time > deadline:
+                wait = timing.until_night(player.status.time_of_day) if sought.source and sought.source.night else 0
+                hint = f"; it comes out at night, in {wait:.0f} seconds" if wait else ""
+                raise ActionError(f"saw no {self.object} in {DURATION} seconds{hint}")
             yield from pack_up(player)
             started = player.status.tick
             moved = yield from search.go_on()

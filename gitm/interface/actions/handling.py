@@ -22,7 +22,7 @@ class Equip(Spec):
     def run(self, player: Player) -> Routine[str]:
         item = held_item(player, self.object)
         worn = player.facts.items[item].armour
-        if not (outcome := (yield from player.do(primitives.Wear(item) if worn else primitives.Equip(item)))):
+        if not (outcome := (yield from player.insist(primitives.Wear(item) if worn else primitives.Equip(item)))):
             raise ActionError(outcome.reason)
         return f"{'wearing' if worn else 'holding'} the {item}"
 

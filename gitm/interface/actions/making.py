@@ -104,6 +104,11 @@ def _fire(player: Player, result: str, load: primitives.Stack, fuel: list[primit
     lit, burnt_until = None, 0
     for stack in fuel:
         outcome = yield from work_at(player, at, primitives.Stoke(at, None if lit else load, stack))
+        while not outcome and lit and player.status.tick < lit + load[1] * timing.SMELT:
+            yield from player.do(primitives.Wait(timing.SMELT // 2))  # it may still be burning what it had before
+            outcome = yield from work_at(player, at, primitives.Stoke(at, None, stack))
+        if not outcome and lit:
+            break
         if not outcome:
             yield from player.do(primitives.Unload(at))
             raise ActionError(outcome.reason)

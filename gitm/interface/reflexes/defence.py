@@ -3,22 +3,20 @@
 import math
 
 from gitm.game import timing
-from gitm.game.palette import LIQUID, REPLACEABLE, SIDES, SOLID, Position, shifted
-from gitm.interface import combat, diet
+from gitm.interface import combat
 from gitm.interface.player import Player
+from gitm.interface.reflexes import shelter
 from gitm.interface.reflexes.escapes import SHORT_OF_AIR
-from gitm.interface.travel import clear
 from gitm.world.body import Creature, Status
-from gitm.world.primitives import Attack, Eat, Place, Wait
+from gitm.world.primitives import Attack, Wait
 from gitm.world.scheduler import Routine
 
 WATCHED = 16
-TOO_NEAR = {"melee": 3.6, "explode": 4.5, "shoot": 4.0}
+TOO_NEAR = {"melee": 4.2, "explode": 4.5, "shoot": 4.0}
 SMARTING = 80  # ticks after a wound in which whoever shoots is taken for the cause
 CHARGE = 160  # ticks
 RESERVE = 5  # health that a fight must be expected to leave
-MENDED = 16
-LONGEST_HIDING = 1200
+NEXT_SHELTER = 60  # ticks after a try that failed
 OUT_OF_RANGE = 24
 
 
@@ -28,16 +26,20 @@ class Defence:
         self._dangerous = frozenset(name for name, row in self._rows.items() if row.damage)
         self._hurt_at = -SMARTING
         self._calm_until = 0
+        self._sheltered_at = -NEXT_SHELTER
 
     def is_threatened(self, now: Status) -> bool:
         return any(math.dist(mob.at, now.position) < 7 for mob in self._threats(now))
 
     def due(self, now: Status, hurt: bool) -> tuple[str, Routine[object]] | None:
         self._hurt_at = now.tick if hurt else self._hurt_at
-        if now.tick < self._calm_until or not (threats := self._threats(now)):
+        if now.tick < self._calm_until:
             return None
-        pressing = [mob for mob in threats if self._is_pressing(mob, now)]
-        if not pressing:
+        threats = self._threats(now)
+        if not (pressing := [mob for mob in threats if self._is_pressing(mob, now)]):
+            if now.tick > self._sheltered_at + NEXT_SHELTER and shelter.should_sit_out(self._player, now):
+                self._sheltered_at = now.tick
+                return "take shelter", shelter.hide(self._player)
             return None
         mob = min(pressing, key=lambda mob: math.dist(mob.at, now.position) - 3 * (self._way(mob) == "explode"))
         row = self._rows[mob.name]
@@ -75,7 +77,7 @@ class Defence:
         row, foes = self._rows[mob.name], self._rows[foe.name]
         ticks = timing.WALK * max(0, math.dist(foe.at, now.position) - timing.ARM)
         ticks += combat.ticks_to_kill(self._player, foes, combat.weapon_for(self._player, foes))
-        return row.damage * ticks / row.cooldown * 0.8 if row.behaviour == "shoot" else 1
+        return row.damage * (0.5 + ticks / row.cooldown) if row.behaviour == "shoot" else 1
 
     def _tried(self, routine: Routine[object]) -> Routine[None]:
         """A reflex that found nothing to do leaves the body to its plan for a moment."""
@@ -87,7 +89,7 @@ class Defence:
         """One blow at what comes by itself."""
         player = self._player
         yield from combat.arm(player, mob)
-        for _ in range(4):
+        for _ in range(6):
             if (seen := player.spot(mob.id)) is None:
                 return True
             if combat.can_hit(player, seen):
@@ -105,7 +107,7 @@ class Defence:
             return True
         if (yield from combat.back_off(player, seen, combat.CLEAR_OF_BLAST if seen.roused else 0)):
             return True
-        return (yield from self._screen(seen)) or (yield from self._stand(seen))
+        return (yield from shelter.screen(player, seen)) or (yield from self._stand(seen))
 
     def _charge(self, mob: Creature) -> Routine[bool]:
         player = self._player
@@ -122,59 +124,10 @@ class Defence:
     def _get_away(self, mob: Creature) -> Routine[bool]:
         player = self._player
         self._hurt_at = -SMARTING
-        if player.status.health <= 2 * RESERVE and (yield from self._hide()):
-            return True
-        if self._way(mob) == "shoot" and not player.sight.outdoors and (yield from self._screen(mob)):
-            return True
+        covered = self._way(mob) == "shoot" and (yield from shelter.screen(player, mob))
+        if covered or (not player.sight.outdoors and player.status.health < shelter.WOUNDED):
+            if player.status.health < shelter.MENDED and (yield from shelter.hide(player)):
+                return True
+            if covered and not player.sight.outdoors:
+                return True
         return (yield from combat.run_from(player, mob.at, OUT_OF_RANGE)) or (yield from self._stand(mob))
-
-    def _screen(self, mob: Creature) -> Routine[bool]:
-        """Put blocks between it and the body. Whether it is then out of sight."""
-        player = self._player
-        dx, dz = mob.at[0] - player.position[0], mob.at[2] - player.position[2]
-        for side in sorted(SIDES, key=lambda side: -side[0] * dx - side[2] * dz)[:2]:
-            for up in (0, 1):
-                if player.spot(mob.id):
-                    yield from self._plug(shifted(player.position, side[0], up, side[2]))
-        return not player.spot(mob.id)
-
-    def _hide(self) -> Routine[bool]:
-        """Shut itself in, in a pit or behind blocks, and eat and heal there as far as it can."""
-        player, atlas = self._player, self._player.atlas
-        if atlas.has(player.position, LIQUID):
-            return False
-        for _ in range(3):
-            below = shifted(player.position, 0, -1, 0)
-            firm = atlas.has(shifted(below, 0, -1, 0), SOLID)
-            if (
-                sum(player.scaffolds().values()) > len(self._gaps())
-                or not firm
-                or not (yield from clear(player, below))
-            ):
-                break
-            yield from player.do(Wait(timing.PICKUP_DELAY))
-        for at in self._gaps():
-            if at[1] > player.position[1] + 1:
-                yield from self._plug(shifted(at, 1, 0, 0))
-            yield from self._plug(at)
-        if self._gaps():
-            return False
-        deadline = player.status.tick + LONGEST_HIDING
-        while (now := player.status).health < MENDED and now.tick < deadline and not self._threats(now):
-            meal = diet.best_meal(player.facts, diet.meals(player.facts, now.inventory, {}), now.food)
-            if meal and now.food < timing.FULL_FOOD and (yield from player.do(Eat(meal))):
-                continue
-            if now.food < timing.WELL_FED:
-                break
-            yield from player.do(Wait(40))
-        return True
-
-    def _gaps(self) -> list[Position]:
-        feet = self._player.position
-        around = [*(shifted(feet, dx, up, dz) for up in (0, 1) for dx, _, dz in SIDES), shifted(feet, 0, 2, 0)]
-        return [at for at in around if not self._player.atlas.has(at, SOLID)]
-
-    def _plug(self, at: Position) -> Routine[None]:
-        player = self._player
-        if player.atlas.has(at, REPLACEABLE) and (item := next(iter(player.scaffolds()), None)):
-            yield from player.do(Place(item, at))

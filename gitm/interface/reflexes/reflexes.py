@@ -1,11 +1,9 @@
 """Which reflex is due, if any."""
 
-from collections.abc import Mapping
-
 from gitm.game import timing
 from gitm.game.palette import FALLS, HURTS, LAVA, SOLID, WATER, shifted
 from gitm.interface import diet
-from gitm.interface.player import Player
+from gitm.interface.player import SWEEP, Player
 from gitm.interface.reflexes import escapes
 from gitm.interface.reflexes.defence import Defence
 from gitm.records.events import Reacted
@@ -14,6 +12,7 @@ from gitm.world.primitives import Eat, Primitive, Wear
 from gitm.world.scheduler import Routine
 
 PECKISH = 8  # food at which it eats though it is not wounded
+HURT = 13  # health at which it eats its fill, which heals faster
 DIRE = 6  # health at which it eats even what a goal needs
 STUCK = 4  # moves refused in a row
 RESPITE = 200  # ticks before a reflex that did not work is tried again
@@ -29,7 +28,7 @@ class Reflexes:
         self._gasped = -timing.FULL_AIR
         self._freed = -RESPITE
         self._idle_until = 0
-        self._wardrobe: Mapping[str, int] = {}
+        self._armour = frozenset(name for name, item in player.facts.items.items() if item.armour)
         self.fired: list[str] = []  # since the Interface last reported them
 
     def check(self) -> Routine[None] | None:
@@ -42,12 +41,12 @@ class Reflexes:
         return None
 
     def _run(self, routine: Routine[object], start: Status) -> Routine[None]:
-        """Afterwards the hand holds what it did, and the time does not count against the action."""
-        player, grip = self._player, self._player.grip
+        """Its time does not count against the action, and the action's next dig gets its tool back."""
+        player = self._player
+        grip, player.regrip = player.regrip or player.grip, None
         player.observe("look")
         yield from routine
-        if player.grip != grip and (grip.item is None or grip.item in player.status.inventory):
-            yield from player.do(grip)
+        player.regrip = grip if grip != player.grip else None
         player.diverted += player.status.tick - start.tick
 
     def _escape(self, now: Status, hurt: bool) -> Due | None:
@@ -64,6 +63,8 @@ class Reflexes:
                 return "get out of harm", escapes.get_out(player)
             if gasping and player.atlas.has(head, WATER):
                 return "surface for air", self._surface()
+        if now.tick >= player.status.tick + SWEEP and player.body.outcome() is None:
+            player.observe("look")
         if player.lava_is_coming():
             return "step back from lava", escapes.step_back(player)
         if player.refused_moves >= STUCK:
@@ -79,16 +80,16 @@ class Reflexes:
         player, items = self._player, self._player.facts.items
         if now.tick < self._idle_until or now.air < timing.FULL_AIR:
             return None
-        if now.food <= PECKISH or (now.food < timing.WELL_FED and now.health < timing.FULL_HEALTH):
+        wounded = now.health < timing.FULL_HEALTH - 1
+        if now.food <= PECKISH or now.food < (timing.FULL_FOOD if now.health <= HURT else timing.WELL_FED) * wounded:
             choices = diet.meals(player.facts, now.inventory, player.needed if now.health > DIRE else {})
             if (meal := diet.best_meal(player.facts, choices, now.food)) and not self._defence.is_threatened(now):
                 return f"eat {meal}", self._once(Eat(meal))
-        if now.inventory is not self._wardrobe and now.difficulty != "peaceful":
+        if now.difficulty != "peaceful" and not self._armour.isdisjoint(now.inventory):
             worn = {items[name].worn_as: items[name].armour for name in now.worn}
             for item in (items[name] for name in now.inventory):
                 if item.armour > worn.get(item.worn_as, 0):
                     return f"wear {item.name}", self._once(Wear(item.name))
-            self._wardrobe = now.inventory
         return None
 
     def _once(self, primitive: Primitive) -> Routine[None]:

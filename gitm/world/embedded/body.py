@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from gitm.game.facts import EXPERIENCE, Block, Mob
-from gitm.game.palette import Position, shifted
+from gitm.game.palette import LAVA, Position, shifted
 from gitm.game.timing import SHRUG_OFF, SLOTS, fall_ticks
 from gitm.records.errors import InputError
 from gitm.world import primitives as do
@@ -24,6 +24,7 @@ from gitm.world.volume import Mirror
 if TYPE_CHECKING:
     from gitm.world.embedded.world import EmbeddedWorld
 
+NEARBY = 16
 RESPAWN_TICKS = 40
 RESPAWN_GRACE = RESPAWN_TICKS + 60  # until then, no mob does harm
 
@@ -38,7 +39,7 @@ class EmbeddedBody:
         self.experience = inventory.get(EXPERIENCE, 0)
         self.offers: tuple[Offer, ...] = ()
         self.bed: tuple[Position, Position] | None = None  # the last one slept in, and where the body stood
-        self.moved_at = self.hurt_at = -SHRUG_OFF
+        self.moved_at = self.hurt_at = self.equipped_at = -100
         self._last_blow = 0.0
         self._deaths = 0
         self._mirror = Mirror(world.blocks.chunk)
@@ -84,7 +85,7 @@ class EmbeddedBody:
         return self._mirror
 
     def loose_items(self) -> list[LooseItem]:
-        return [LooseItem(pile.slot.item, pile.at) for pile in self.world.litter.piles]
+        return [LooseItem(pile.slot.item, pile.at) for pile in self.world.litter.around(self.position, NEARBY)]
 
     def creatures(self) -> list[Creature]:
         return [life.view for life in self.world.mobs.present.values()]
@@ -127,11 +128,16 @@ class EmbeddedBody:
 
     def block_changed(self, at: Position, block: int) -> None:
         self._mirror[at] = block
+        if self.world.palette.flags[block] & LAVA and math.dist(at, self.position) < 3:
+            self.world.alert()
         if at[0] == self.position[0] and at[2] == self.position[2]:
             self.feel_surroundings()
 
     def tire(self, exhaustion: float) -> None:
         self.vitals.tire(exhaustion, self.world.difficulty)
+        if not self.vitals.food and not self._pulsing:
+            self._pulsing = True
+            self.world.after(PULSE, self._pulse)
 
     def attacked(self, damage: float, by: Mob) -> None:
         """Just after a blow, only what a harder one adds to it counts."""

@@ -1,6 +1,5 @@
 """Slots of items: a player's 36 with what is worn, or a chest's."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -34,9 +33,15 @@ class Inventory:
     def free_slots(self) -> int:
         return self._size - len(self._slots) + len(self.worn)
 
+    def room_for(self, item: str) -> int:
+        stack = self._facts.items[item].stack
+        return self.free_slots * stack + sum(stack - slot.count for slot in self._slots if slot.item == item)
+
     def add(self, pile: Slot) -> None:
         """Move as much of the pile as fits into the inventory."""
-        stack = self._facts.items[pile.item].stack
+        if not self.free_slots and pile.item not in self.counts:
+            return
+        stack, before = self._facts.items[pile.item].stack, pile.count
         for slot in self._slots:
             if slot.item == pile.item:
                 moved = min(pile.count, stack - slot.count)
@@ -45,7 +50,8 @@ class Inventory:
         while pile.count and self.free_slots:
             self._slots.append(replace(pile, count=min(pile.count, stack)))
             pile.count -= self._slots[-1].count
-        self._recount()
+        if pile.count < before:
+            self._recount()
 
     def take(self, item: str, count: int, *, enchanted: bool = False) -> list[Slot]:
         """Remove items that are held: the plain or else the enchanted first, then small stacks and worn-down tools."""
@@ -79,18 +85,20 @@ class Inventory:
             slot.uses -= uses
             if slot.uses <= 0:
                 slot.count = 0
-            self._recount()
+                self._recount()
+            elif slot.item in self.uses:
+                self.uses = {**self.uses, slot.item: self.uses[slot.item] - uses}
 
     def _recount(self) -> None:
         self._slots = [slot for slot in self._slots if slot.count]
         self.worn = [slot for slot in self.worn if slot.count]
         if self.hand and not self.hand.count:
             self.hand = None
-        counts: Counter[str] = Counter()
-        uses: Counter[str] = Counter()
+        counts: dict[str, int] = {}
+        uses: dict[str, int] = {}
         for slot in self._slots:
-            counts[slot.item] += slot.count
+            counts[slot.item] = counts.get(slot.item, 0) + slot.count
             if slot.uses and self._facts.items[slot.item].tool:
-                uses[slot.item] += slot.uses
-        self.counts, self.uses = dict(counts), dict(uses)
+                uses[slot.item] = uses.get(slot.item, 0) + slot.uses
+        self.counts, self.uses = counts, uses
         self.enchanted = tuple((slot.item, tuple(slot.enchantments)) for slot in self._slots if slot.enchantments)

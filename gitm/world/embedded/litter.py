@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from gitm.world.embedded.world import EmbeddedWorld
 
 LIFETIME = 6000
+PLOT = 2  # piles are filed by squares of two to this power
 RISE = 10  # ticks for an item to float up one block
 
 
@@ -24,23 +25,35 @@ class Pile:
 class Litter:
     def __init__(self, world: "EmbeddedWorld") -> None:
         self._world = world
-        self.piles: list[Pile] = []
+        self._plots: dict[tuple[int, int], list[Pile]] = {}
+
+    @property
+    def piles(self) -> list[Pile]:
+        return [pile for plot in self._plots.values() for pile in plot]
+
+    def around(self, at: Position, within: int) -> list[Pile]:
+        """Those within so many blocks along x and z, and some more."""
+        x, _, z = at
+        across, along = (range((n - within) >> PLOT, ((n + within) >> PLOT) + 1) for n in (x, z))
+        return [pile for i in across for k in along for pile in self._plots.get((i, k), ())]
 
     def drop(self, slot: Slot, at: Position, delay: int = PICKUP_DELAY) -> None:
         if slot.count:
             pile = Pile(slot, at, self._world.tick + delay)
-            self.piles.append(pile)
+            self._plots.setdefault((at[0] >> PLOT, at[2] >> PLOT), []).append(pile)
             self._world.after(LIFETIME, lambda: self._remove(pile))
             self._let_fall(pile)
 
     def settle(self, at: Position) -> None:
-        for pile in [pile for pile in self.piles if pile.at == at]:
-            self._let_fall(pile)
+        for pile in self.around(at, 0):
+            if pile.at == at:
+                self._let_fall(pile)
 
     def pick_up(self, inventory: Inventory, feet: Position) -> None:
         x, y, z = feet
-        for pile in [pile for pile in self.piles if -1 <= pile.at[0] - x <= 1 and -1 <= pile.at[2] - z <= 1]:
-            if 0 <= pile.at[1] - y <= 2 and pile.ready <= self._world.tick:
+        for pile in self.around(feet, 1):
+            px, py, pz = pile.at
+            if -1 <= px - x <= 1 and -1 <= pz - z <= 1 and 0 <= py - y <= 2 and pile.ready <= self._world.tick:
                 inventory.add(pile.slot)
                 if not pile.slot.count:
                     self._remove(pile)
@@ -62,5 +75,8 @@ class Litter:
             self.pick_up(body.inventory, body.position)
 
     def _remove(self, pile: Pile) -> None:
-        if pile in self.piles:
-            self.piles.remove(pile)
+        plot = pile.at[0] >> PLOT, pile.at[2] >> PLOT
+        if pile in self._plots.get(plot, ()):
+            self._plots[plot].remove(pile)
+            if not self._plots[plot]:
+                del self._plots[plot]

@@ -102,11 +102,11 @@ class EmbeddedWorld:
     def is_solid(self, at: Position) -> bool:
         return self.block(at).shape == "solid"
 
-    def is_under_sky(self, at: Position) -> bool:
-        """Leaves do not count as a roof, and water does."""
+    def is_under_sky(self, at: Position, shade: int = 0) -> bool:
+        """Water counts as a roof, and trees only if they are given as `shade`."""
         x, y, z = at
         pile = self.blocks.chunk((x >> 4, z >> 4))[x & 15, z & 15]
-        return is_open_above(pile, self.palette.flags, max(0, y - MIN_Y), WATER)
+        return is_open_above(pile, self.palette.flags, max(0, y - MIN_Y), WATER | shade)
 
     def set_block(self, at: Position, name: str) -> None:
         self.blocks[at] = number = self.palette.ids[name]

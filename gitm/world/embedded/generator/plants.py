@@ -55,7 +55,16 @@ def _disc(cells: Cells, tops: Ints, patch: Ints, on: Grounds, radius: int, x: in
 
 @kernel
 def plant_patches(
-    cells: Cells, seed: int, x0: int, z0: int, air: int, zones: Ints, tops: Ints, patches: Ints, on: Grounds, odds: Floats
+    cells: Cells,
+    seed: int,
+    x0: int,
+    z0: int,
+    air: int,
+    zones: Ints,
+    tops: Ints,
+    patches: Ints,
+    on: Grounds,
+    odds: Floats,
 ) -> None:
     """Patches reach in from the next chunks. One column of a chunk says which biome's patches are tried there."""
     for ox in range(-16, 32, 16):
@@ -80,7 +89,16 @@ def plant_patches(
 
 @kernel
 def cover_ground(
-    cells: Cells, seed: int, x0: int, z0: int, air: int, soils: Ints, tops: Ints, biomes: Ints, plants: Ints, odds: Floats
+    cells: Cells,
+    seed: int,
+    x0: int,
+    z0: int,
+    air: int,
+    soils: Ints,
+    tops: Ints,
+    biomes: Ints,
+    plants: Ints,
+    odds: Floats,
 ) -> None:
     for i in range(16):
         for k in range(16):

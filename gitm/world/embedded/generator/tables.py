@@ -76,7 +76,14 @@ def _soil(biome: Row, ids: Ids) -> list[int]:
 def _vein(row: Row, ids: Ids, biomes: Sequence[str]) -> list[float]:
     blocks = ids[row["block"]], ids.get(f"deepslate_{row['block']}", ids[row["block"]])
     habits = [row.get(key, 0) for key in ("peaked", "shy", "patchy")]
-    return [*blocks, row["count"], row["size"], *row["y"], *habits, biomes.index(row["under"]) if "under" in row else -1]
+    return [
+        *blocks,
+        row["count"],
+        row["size"],
+        *row["y"],
+        *habits,
+        biomes.index(row["under"]) if "under" in row else -1,
+    ]
 
 
 def _tree(name: str, row: Row, ids: Ids) -> list[int]:

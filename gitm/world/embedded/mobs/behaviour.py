@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gitm.game import timing
 from gitm.game.facts import Drop
-from gitm.game.palette import OPAQUE, SOLID, Position, shifted
+from gitm.game.palette import OPAQUE, SOLID, TREE, Position, shifted
 from gitm.world.embedded.mobs import paths
 from gitm.world.embedded.mobs.mob import Life
 from gitm.world.reach import in_line
@@ -38,7 +38,7 @@ class Behaviour:
             world.scatter([Drop(item=row.lays)], life.at)
         if (distance := math.dist(life.at, body.position)) > STIRS_WITHIN:
             return
-        if row.burns and world.is_sunny and world.is_under_sky(life.at):
+        if row.burns and world.is_sunny and world.is_under_sky(life.at, shade=TREE):
             self._crowd.hurt(life, 1)
         if life.view.spent and life.spent_until <= world.tick:
             life.show(world.tick)
@@ -142,6 +142,8 @@ class Behaviour:
     def _chase(self, life: Life, body: "EmbeddedBody") -> int:
         row, cells = life.row, body.blocks().cells
         to = paths.toward(cells, self._flags, *life.at, *body.position, row.height, row.moves == "climb")
+        if row.moves == "climb" and body.position[1] > life.at[1] and math.dist(life.at[::2], body.position[::2]) < 2:
+            to = life.at if self._world.is_solid(above := shifted(life.at, 0, 1, 0)) else above
         return self._go(life, to) if to != life.at else 2 * timing.SHRUG_OFF
 
     def _flee(self, life: Life, body: "EmbeddedBody") -> int:
@@ -181,7 +183,7 @@ class Behaviour:
         return self._go(life, to)
 
     def _go(self, life: Life, to: Position) -> int:
-        blocks, life.at = math.hypot(to[0] - life.at[0], to[2] - life.at[2]), to
+        blocks, life.at = math.hypot(to[0] - life.at[0], to[2] - life.at[2]) or 1, to
         life.show(self._world.tick)
         speed = min(life.row.speed, 1.5) if life.row.moves != "swim" and self._is_wet(to) else life.row.speed
         return max(1, round(blocks * timing.TICKS_PER_SECOND / speed))

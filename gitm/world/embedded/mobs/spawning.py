@@ -38,6 +38,7 @@ class Spawning:
         self._luck = random.Random(f"spawning {seed}")
         self._salt = self._luck.getrandbits(56)
         self._afar: dict[str, list[Column]] = {kind: [] for kind in world.facts.mob_kinds}
+        self._swimmers = {mob.kind for mob in world.facts.mobs.values() if mob.moves == "swim"}
         self._stocked: set[Chunk] = set()
         self._resting: defaultdict[Chunk, list[Life]] = defaultdict(list)  # animals out of range
         self._centres: list[Chunk] = []
@@ -68,33 +69,35 @@ class Spawning:
 
     def _turn_over(self, kind: str, present: int) -> None:
         luck, limits, bodies = self._luck, self._facts.mob_kinds[kind], self._world.bodies
-        staying = []
-        for x, z in self._afar[kind]:
-            feet = self._mobs.nearest_body((x, SEA_LEVEL, z)).position
-            distance = math.hypot(x - feet[0], z - feet[2])
-            if distance < TAKES_SHAPE:
+        afar, feet = np.array(self._afar[kind]).reshape(-1, 1, 2), np.array([body.position[::2] for body in bodies])
+        squares = ((afar - feet) ** 2).sum(axis=2).min(axis=1).tolist()
+        staying, leaving = [], luck.expovariate(BEAT / LIFE_BEYOND)  # how many stay before one goes
+        for (x, z), square in zip(self._afar[kind], squares, strict=True):
+            if square < TAKES_SHAPE**2:
                 present += self._take_shape(kind, x, z)
-            elif distance < limits.range and luck.random() > BEAT / LIFE_BEYOND:
+            elif (leaving := leaving - 1) < 0:
+                leaving = luck.expovariate(BEAT / LIFE_BEYOND)
+            elif square < limits.range**2:
                 staying.append((x, z))
         self._afar[kind] = staying
-        swims = any(mob.moves == "swim" for mob in self._facts.mobs.values() if mob.kind == kind)
+        swims = kind in self._swimmers
         for _ in range(min(limits.cap * len(bodies) - present - len(staying), 2 if swims else limits.cap)):
-            feet, angle = luck.choice(bodies).position, luck.random() * math.tau
+            (x, _, z), angle = luck.choice(bodies).position, luck.random() * math.tau
             distance = limits.range * math.sqrt(luck.random())
-            x, z = feet[0] + round(distance * math.cos(angle)), feet[2] + round(distance * math.sin(angle))
+            x, z = x + round(distance * math.cos(angle)), z + round(distance * math.sin(angle))
             if not swims or self._natives(kind, self._biome((x, SEA_LEVEL, z))):
                 staying.append((x, z))
 
     def _take_shape(self, kind: str, x: int, z: int) -> bool:
         world, luck = self._world, self._luck
         natives = self._natives(kind, self._biome((x, SEA_LEVEL, z)))
-        heights = self._heights(x, z, swims=natives[0][0].moves == "swim") if natives else []
+        heights = self._heights(x, z, swims=kind in self._swimmers) if natives else []
         luck.shuffle(heights)
         for y in heights:
             at = x, y, z
             if math.dist(at, self._mobs.nearest_body(at).position) < NO_NEARER:
                 continue
-            if natives[0][0].moves == "swim" or self._is_dark(at):
+            if kind in self._swimmers or self._is_dark(at):
                 fitting = [(mob, spawn) for mob, spawn in natives if self._suits(spawn, at)]
                 if not fitting:
                     continue

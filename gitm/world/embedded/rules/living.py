@@ -24,7 +24,8 @@ class Living(Rules):
     def attack(self, attack: do.Attack) -> Effort:
         world, hand = self._world, self._held.hand
         weapon = self._facts.items[hand.item if hand else "stick"]  # which hits as a fist does
-        yield max(1, self._struck_at + max(weapon.swing, timing.SHRUG_OFF) - world.tick)
+        ready = max(self._struck_at + max(weapon.swing, timing.SHRUG_OFF), self._body.equipped_at + weapon.swing)
+        yield max(1, ready - world.tick)
         life = self._within_reach(attack.mob)
         self._struck_at = world.tick
         sharpness = hand.enchantments.get("sharpness", 0) if hand else 0

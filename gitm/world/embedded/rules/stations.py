@@ -85,6 +85,5 @@ class Stations(Rules):
 
 
 def _hand_over(giver: Inventory, taker: Inventory, item: str, count: int) -> None:
-    for slot in giver.take(item, max(0, count)):
+    for slot in giver.take(item, max(0, min(count, taker.room_for(item)))):
         taker.add(slot)
-        giver.add(slot)

@@ -66,7 +66,10 @@ class Working(Rules):
     def equip(self, equip: do.Equip) -> Effort:
         yield timing.EQUIP
         self._require_held({equip.item: 1} if equip.item else {})
+        before = self._held.hand
         self._held.hold(equip.item, equip.enchantment)
+        if self._held.hand is not before:
+            self._body.equipped_at = self._world.tick
         require(self._held.hand or not equip.item, f"no {equip.item} with {equip.enchantment} is held")
 
     def wear(self, wear: do.Wear) -> Effort:
