@@ -6,13 +6,13 @@ from gitm.records.events import MobsSeen, Reacted
 from gitm.world.legality import require
 from gitm.world.primitives import Move
 
-MIDNIGHT = 18000
+DUSK = 12600  # nothing burns any more, and it is too early to take shelter
 
 
 @pytest.fixture
 def night(scene):
     scene.world.difficulty = "normal"
-    scene.set_time(MIDNIGHT)
+    scene.set_time(DUSK)
     return scene
 
 

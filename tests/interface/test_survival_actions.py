@@ -392,6 +392,25 @@ def test_build_digs_out_a_cellar_that_it_cannot_see(scene):
     assert {scene.block(at) for at in cells(blueprint, [2, 60, 0])} == {"air"}
 
 
+def test_with_no_corner_given_build_starts_on_the_ground_below_a_ledge(scene):
+    scene.fill("stone", (0, 64, 0), (0, 65, 0)).spawn((0, 66, 0), glass=1)
+    assert scene.act("build", blueprint=[[["glass"]]]).message == "built 1 blocks from 2, 64, 0"
+
+
+@pytest.mark.parametrize(
+    ("there", "blueprint", "cause"),
+    [
+        ("air", [[["wheat_seeds"]]], "where a crop needs farmland"),
+        ("bedrock", [[["sand"]]], "where the bedrock cannot be dug, or not safely"),
+        ("water", [[["air"]]], "where water cannot be broken"),
+        ("stone", [[[None]], [["dirt", "sand"]]], "which has nothing to rest on"),
+    ],
+)
+def test_build_says_why_a_block_is_not_as_planned(scene, there, blueprint, cause):
+    scene.fill(there, tuple(CORNER)).spawn(wheat_seeds=1, sand=1, dirt=1)
+    assert fails(scene.act("build", blueprint=blueprint, at=CORNER)).endswith(cause)
+
+
 def test_building_what_stands_already_costs_nothing(scene):
     assert_builds(scene, pyramid(3, "cobblestone"))
     start = scene.world.tick

@@ -115,12 +115,10 @@ def test_death_leaves_everything_on_the_spot_for_five_minutes_and_starts_afresh_
     status = body.status()
     assert (status.deaths, status.position, status.health, status.food) == (1, (0, 64, 0), 20, 20)
     assert (status.holdings, status.worn) == ({}, ())
-    assert {(item.item, item.at) for item in body.loose_items()} == {
-        ("diamond", (20, 64, 0)),
-        ("iron_helmet", (20, 64, 0)),
-    }
+    assert lying(scene) == {"diamond": 3, "iron_helmet": 1}
+    assert {pile.at for pile in scene.world.litter.piles} == {(20, 64, 0)}
     scene.do(do.Wait(6000))
-    assert not body.loose_items()
+    assert not lying(scene)
 
 
 @pytest.mark.parametrize(("broken", "wakes_at"), [(False, (30, 64, 0)), (True, (0, 64, 0))])

@@ -17,7 +17,7 @@ from gitm.interface.player import ActionError, Player
 from gitm.interface.reflexes.escapes import step_aside
 from gitm.interface.routes import Aim
 from gitm.interface.travel import clear, dig_costs, travel
-from gitm.world.primitives import Dig, Pillar, Place
+from gitm.world.primitives import Dig, Outcome, Pillar, Place
 from gitm.world.scheduler import Routine
 from gitm.world.volume import RANGE
 
@@ -54,7 +54,7 @@ class Build(Spec):
 
     def run(self, player: Player) -> Routine[str]:
         """Rows run along x and follow each other along z. `air` is cleared, and null is left as it is."""
-        x, y, z = corner = self.at or shifted(player.position, 2, 0, 0)
+        x, y, z = corner = self.at or _ground_beside(player)
         far = sum((a - b) ** 2 for a, b in zip(corner, player.position, strict=True)) > RANGE**2
         if far or not MIN_Y < y <= MIN_Y + HEIGHT - len(self.blueprint):
             raise ActionError(f"the corner must be inside the world, and within {RANGE} blocks")
@@ -70,11 +70,14 @@ class Build(Spec):
         )
         yield from site.raise_()
         if wrong := site.wrong():
-            where = f"at {wrong[0]}, {'which has nothing to rest on' if site.floats(wrong[0]) else 'out of reach'}"
-            if not site.floats(wrong[0]) and wrong[0][1] > y + timing.REACH and not player.scaffolds():
-                where += "; bring spare dirt or cobblestone to stand on"
+            where = f"at {wrong[0]}, {site.trouble(wrong[0])}"
             raise ActionError(f"{len(wrong)} of {len(site.plan)} blocks are not as planned; the first is {where}")
-        return f"built {len(site.plan)} blocks from {x}, {y}, {z}"
+        return f"built {sum(name != 'air' for name in site.plan.values())} blocks from {x}, {y}, {z}"
+
+
+def _ground_beside(player: Player) -> Position:
+    spots = (shifted(player.position, dx, -down, 0) for dx in (2, 1) for down in range(timing.SAFE_FALL + 1))
+    return next((at for at in spots if player.atlas.has(shifted(at, 0, -1, 0), SOLID)), player.position)
 
 
 class Site:
@@ -88,6 +91,7 @@ class Site:
         self._low, self._high = (min(xs), min(ys), min(zs)), (max(xs), max(ys), max(zs))
         self._outside = Aim((min(xs) - MARGIN, MIN_Y, min(zs)), (min(xs) - 1, min(ys) + 1, max(zs)))
         self._scaffolds: set[Position] = set()
+        self._refusals: dict[Position, str] = {}
         self._kept, self._unplaced = player.needed, Counter[str]()
         self._take_stock()
         short = {name: -self._surplus(name) for name in self._unplaced if self._surplus(name) < 0}
@@ -98,9 +102,13 @@ class Site:
         """With the scaffolds that still stand."""
         return [at for at in (*self.plan, *sorted(self._scaffolds - self.plan.keys())) if not self._is_right(at)]
 
-    def floats(self, at: Position) -> bool:
-        atlas = self._player.atlas
-        return self._wanted(at) != "air" and not any(atlas.has(shifted(at, *face), SOLID) for face in FACES)
+    def trouble(self, at: Position) -> str:
+        if self._floats(at):
+            return "which has nothing to rest on"
+        if at in self._refusals:
+            return f"where {self._refusals[at]}"
+        too_high = at[1] > self._low[1] + timing.REACH and not self._player.scaffolds()
+        return "out of reach" + "; bring spare dirt or cobblestone to stand on" * too_high
 
     def raise_(self) -> Routine[None]:
         """Do the work, and note each block that the routes put down on the way."""
@@ -134,7 +142,7 @@ class Site:
         player, left = self._player, set[Position]()
         for level in sorted({at[1] for at in cells}, reverse=downward):
             left.update(at for at in cells if at[1] == level)
-            while ready := [at for at in left if not self.floats(at)]:
+            while ready := [at for at in left if not self._floats(at)]:
                 left.remove(at := min(ready, key=lambda at: (at[1], math.dist(at, player.position), at)))
                 diverted = None
                 while not self._is_right(at) and diverted != player.diverted:  # now, before it is built over
@@ -147,6 +155,12 @@ class Site:
 
     def _wanted(self, at: Position) -> str:
         return self.plan.get(at, "air")
+
+    def _floats(self, at: Position) -> bool:
+        if (name := self._wanted(at)) == "air":
+            return False
+        falls = name in self._facts.blocks and "falls" in self._facts.blocks[name].traits
+        return not any(self._player.atlas.has(shifted(at, *face), SOLID) for face in ([(0, -1, 0)] if falls else FACES))
 
     def _is_right(self, at: Position) -> bool:
         block, items = self._player.atlas.block(at), self._facts.members(self._wanted(at))
@@ -214,10 +228,14 @@ class Site:
     def _set(self, at: Position) -> Routine[None]:
         player, atlas, name = self._player, self._player.atlas, self._wanted(at)
         player.own_work.discard(at)
-        if not (yield from self._reach(at)) or self._is_right(at) or not (yield from clear(player, at)):
+        self._refusals.pop(at, None)
+        if not (yield from self._reach(at)) or self._is_right(at):
+            return
+        if not (yield from clear(player, at)):
+            self._refusals[at] = f"the {atlas.block(at).name} cannot be dug, or not safely"
             return
         if not atlas.has(at, REPLACEABLE) or (name == "air" and not self._is_right(at)):
-            yield from player.do(Dig(at))
+            self._note(at, (yield from player.do(Dig(at))))
         if name == "air":
             return
         if not player.count(items := self._facts.members(name)):
@@ -229,4 +247,8 @@ class Site:
             return
         if at == player.position:
             yield from step_aside(player)
-        yield from player.do(Place(item, at))
+        self._note(at, (yield from player.do(Place(item, at))))
+
+    def _note(self, at: Position, outcome: Outcome) -> None:
+        if not outcome:
+            self._refusals[at] = outcome.reason
