@@ -66,6 +66,14 @@ def test_it_fights_off_a_mob_and_finishes_its_smelting(night, name):
     assert not night.body.creatures()
 
 
+def test_a_craft_that_a_fight_breaks_into_makes_no_more_and_no_less(night):
+    night.spawn(crafting_table=1, oak_planks=8 * 20, stone_sword=1)
+    ambush(night, "skeleton", (-12, 64, 2), after=20)
+    feedback = night.act("craft", object="chest", count=20)
+    assert reflexes(night, feedback) == {"fight skeleton"}
+    assert (feedback.ok, night.held["chest"], night.held.get("oak_planks")) == (True, 20, None)
+
+
 def test_after_a_fight_it_mines_on_with_the_pickaxe(night):
     night.fill("iron_ore", (2, 64, -1), (2, 64, 2)).spawn(stone_pickaxe=1, stone_sword=1)
     ambush(night, "zombie", (-3, 64, 0), after=10)
@@ -84,6 +92,7 @@ def test_after_a_fight_it_mines_on_with_the_pickaxe(night):
         ("enchant", {"object": "book"}, {"enchanted_book": 1}),
         ("apply", {"object": "water_bucket"}, {"water_bucket": 1}),
         ("place", {"object": "chest"}, {"chest": -1}),
+        ("equip", {"object": "iron_boots"}, {}),
         ("build", {"blueprint": [[["glass"] * 3] * 3] * 2, "at": [-4, 64, 2]}, {"glass": -18}),
     ],
 )
@@ -129,6 +138,16 @@ def test_it_puts_on_the_best_armour_that_it_has(night):
     assert sorted(night.body.status().worn) == ["iron_boots", "iron_helmet"]
 
 
+@pytest.mark.parametrize("dirt", [0, 8])
+def test_it_gets_clear_of_lava_that_flows_up_to_it(scene, dirt):
+    smith(scene, dirt=dirt)
+    scene.world.after(40, lambda: scene.world.fluids.pour((0, 64, 3), "lava"))
+    feedback = smelt(scene)
+    assert "step back from lava" in reflexes(scene, feedback)
+    assert min(event.health for event in scene.events if event.kind == "step") == 20
+    assert feedback.ok
+
+
 def test_it_gets_unstuck_where_its_moves_are_refused(scene):
     scene.fill("oak_log", (12, 64, 0)).spawn(dirt=4)
     move = scene.body._rules[Move]
@@ -165,3 +184,22 @@ def test_a_mob_behind_a_hill_some_way_off_is_not_seen(scene):
     scene.summon("cow", (40, 64, 0))
     assert not scene.act("attack", object="cow").ok
     assert not any(isinstance(event, MobsSeen) for event in scene.events)
+
+
+def test_an_item_that_is_dropped_out_of_sight_is_not_known(scene):
+    scene.spawn()
+    scene.act("say", text="hello")
+    for y in range(64, 68):
+        for z in range(-5, 6):
+            scene.world.set_block((2, y, z), "stone")
+    scene.world.mobs.hurt(scene.world.mobs.summon("cow", (4, 64, 0)), 100)
+    assert scene.act("attack", object="beef").change == {}
+
+
+def test_unarmed_it_sits_out_the_night_in_a_pit_and_then_goes_on(night):
+    night.set_time(22000)
+    night.fill("oak_log", (12, 64, 0)).spawn()
+    ambush(night, "zombie", (-9, 64, 0), after=200)
+    feedback = night.act("mine", object="log")
+    assert "take shelter" in reflexes(night, feedback)
+    assert (feedback.ok, feedback.state.health, night.world.day) == (True, 20, 1)

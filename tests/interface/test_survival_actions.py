@@ -43,6 +43,17 @@ def test_attack_for_an_item_hunts_only_what_drops_it_and_says_how_far_it_got(sce
     assert [mob.name for mob in scene.body.creatures()] == ["pig"]
 
 
+@pytest.mark.parametrize("name", ["horse", "zombie", "skeleton", "spider", "creeper"])
+def test_with_a_stone_sword_it_kills_a_mob_that_runs_or_fights_back(scene, name):
+    scene.spawn(stone_sword=1)
+    scene.set_food(20)
+    scene.set_time(MIDNIGHT)
+    scene.world.mobs.summon(name, (12, 64, 3))
+    feedback = scene.act("attack", object=name)
+    assert (feedback.message, scene.body.creatures()) == (f"killed 1 {name}", [])
+    assert scene.body.experience
+
+
 def test_it_runs_down_a_rabbit(scene):
     scene.spawn(stone_sword=1)
     scene.world.mobs.summon("rabbit", (12, 64, 3))

@@ -107,6 +107,15 @@ def test_starving_goes_as_far_as_the_difficulty_lets_it(scene, difficulty, healt
     assert (body.status().health, body.status().deaths) == (health, deaths)
 
 
+def test_a_body_that_digs_away_its_last_food_starves_where_it_stands(scene):
+    scene.fill("dirt", (1, 64, 0)).spawn()
+    scene.set_food(1)
+    scene.body.vitals.exhaustion = 3.999
+    scene.do(do.Dig((1, 64, 0)))
+    scene.do(do.Wait(400))
+    assert scene.body.status().health == 15
+
+
 def test_death_leaves_everything_on_the_spot_for_five_minutes_and_starts_afresh_at_the_spawn(scene):
     body = scene.spawn(diamond=3, iron_helmet=1, experience=50)
     scene.set_food(3)
@@ -284,6 +293,15 @@ def test_a_broken_chest_spills_what_it_held_and_a_new_one_is_empty(scene):
     assert (scene.held, lying(scene)) == ({}, {"diamond": 70, "chest": 1})
 
 
+def test_armour_that_a_full_chest_has_no_room_for_is_not_lost(scene):
+    scene.fill("chest", (1, 64, 0)).spawn(iron_helmet=1, dirt=27 * 64)
+    scene.do(do.Wear("iron_helmet"))
+    scene.do(do.Stash((1, 64, 0), "dirt", 27 * 64))
+    scene.body.inventory.add(Slot.new(scene.kit.facts, "stone", 36 * 64))
+    scene.do(do.Stash((1, 64, 0), "iron_helmet", 1))
+    assert scene.held == {"iron_helmet": 1, "stone": 36 * 64}
+
+
 ITEMS = st.sampled_from(["dirt", "egg", "iron_sword"])
 
 
@@ -399,6 +417,8 @@ def test_a_book_gets_one_enchantment_fewer_than_it_drew(facts):
         ("diamond_ore", "stone_pickaxe", {}),
         ("grass_block", "golden_shovel", {"grass_block": 1}),
         ("glass", "golden_shovel", {"glass": 1}),
+        ("farmland", "golden_shovel", {"dirt": 1}),
+        ("spawner", "iron_pickaxe", {}),
     ],
 )
 def test_silk_touch_gives_the_block_itself_where_the_game_does_and_no_experience(scene, block, tool, drops):

@@ -88,6 +88,14 @@ def test_a_zombie_takes_no_notice_of_a_body_behind_a_wall(night):
     assert (zombie.target, night.body.vitals.health) == (None, 20)
 
 
+@pytest.mark.parametrize(("name", "hurt"), [("zombie", False), ("spider", True)])
+def test_only_a_spider_gets_up_a_pillar(night, name, hurt):
+    night.fill("stone", (0, 64, 0), (0, 66, 0)).spawn((0, 67, 0)).vitals.food = 10
+    night.world.mobs.summon(name, (6, 64, 0))
+    night.do(Wait(150))
+    assert (night.body.vitals.health < 20) == hurt
+
+
 @pytest.mark.parametrize(
     ("name", "wounds"),
     [("zombie", (2.5, 3, 4.5)), ("husk", (2.5, 3, 4.5)), ("spider", (2, 2, 3)), ("slime", (3, 4, 6))],
@@ -198,6 +206,7 @@ def test_the_smallest_slime_is_harmless(night):
         ("zombie", NOON, "air", True),
         ("skeleton", NOON, "glass", True),
         ("zombie", NOON, "stone", False),
+        ("zombie", NOON, "oak_leaves", False),
         ("zombie", MIDNIGHT, "air", False),
         ("husk", NOON, "air", False),
         ("creeper", NOON, "air", False),
