@@ -123,6 +123,8 @@ def sensible(query):
 def sensible_plan(query):
     count, item = re.search(r"Goal: (\d+) more (\w+)", query).groups()
     amount = {"object": item, "count": int(count)}
+    if way := re.search(r"Info: \"(attack|apply)", query):
+        return plan((way[1], amount))
     if "Materials:" in query:
         return plan(("smelt" if "Tool: furnace" in query else "craft", amount))
     depth = re.search(r"[Dd]ig down to (?:about )?y = (-?\d+)", query)
@@ -133,6 +135,8 @@ def sensible_plan(query):
 def sensible_route(query):
     if told := re.search(r"This is: method (\w+), (?:materials (.*), )?tool (\w+)", query):
         return route(told[1], *(told[2].split(" and ") if told[2] else ()), tool=told[3])
+    if way := re.match(r'Text: "(Hunt|Use a)', query):
+        return route("hunt", info="attack") if way[1] == "Hunt" else route("other", info="apply")
     first = re.search(r"Smelt 1 (\w+)|Craft \d+ from (.*?)( at a crafting_table)?\.|Mine .*? with (\w+)|$", query)
     if first[1]:
         return route("smelt", first[1], tool="furnace")

@@ -1,3 +1,5 @@
+import pytest
+
 from gitm.memory.store import Store
 from gitm.records.events import FedBack, Planned
 from gitm.world.embedded.inventory import Slot
@@ -52,11 +54,40 @@ def test_a_goal_that_is_not_there_ends_at_the_time_limit(scene):
     assert (result.success, result.status, result.game_seconds) == (False, "timeout", 30)
 
 
-def test_what_takes_a_mob_is_refused_at_once(scene):
+def test_what_takes_a_monster_is_refused_at_once_on_peaceful(scene):
     scene.spawn()
-    result = scene.solve("a bed and 2 torches")
+    result = scene.solve("bone block")
     assert (result.status, result.game_seconds) == ("infeasible", 0)
-    assert "sheep" in result.reason
+    assert "skeleton, and no monsters spawn on peaceful" in result.reason
+
+
+def test_it_makes_a_bed_from_sheep(scene):
+    scene.fill("oak_log", (3, 64, 0), (3, 67, 0)).spawn()
+    for z in range(-4, 5):
+        scene.summon("sheep", (-8, 64, z))
+    assert scene.solve("white bed").success
+
+
+def goals(scene):
+    return [event.goal.target for event in scene.events if isinstance(event, Planned)]
+
+
+def test_hungry_and_wounded_it_hunts_and_eats_before_it_goes_on(scene):
+    scene.fill("oak_log", (-30, 64, 0), (-30, 67, 0)).spawn()
+    scene.summon("pig", (8, 64, 0))
+    scene.set_food(15)
+    scene.body.vitals.health = 8
+    assert scene.solve("log").success
+    assert (goals(scene)[0], goals(scene)[-1]) == ("meat", "log")
+    assert scene.body.status().food > 15
+
+
+@pytest.mark.parametrize(("difficulty", "first"), [("normal", "stone_sword"), ("peaceful", "raw_iron")])
+def test_it_arms_itself_before_going_deep_unless_it_is_peaceful(scene, difficulty, first):
+    scene.world.difficulty = difficulty
+    scene.spawn(stone_pickaxe=1, cobblestone=2, stick=1, crafting_table=1, oak_log=3)
+    scene.solve("raw iron", seconds=5)
+    assert goals(scene)[0] == first
 
 
 def test_plans_that_work_are_remembered_with_who_made_them(scene, tmp_path):

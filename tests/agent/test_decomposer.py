@@ -1,3 +1,4 @@
+import csv
 import json
 import re
 from collections import Counter
@@ -11,6 +12,7 @@ from gitm.agent.requests import read_goal, read_inventory
 from gitm.agent.rule_planner import RulePlanner
 from gitm.game import crafting
 from gitm.records.plans import Query, Sighting, State
+from gitm.tasks.suites import load_suite
 from tests.scenes import Scene
 
 
@@ -106,6 +108,44 @@ def test_the_route_is_the_cheapest_that_the_surroundings_offer(decompose):
     assert "charcoal" in made(decompose("torch", state=near("oak_log", furnace=1)))
 
 
+def way(tree, item):
+    return next((goal.method, goal.source[:1], set(goal.material)) for goal in tree.steps if goal.object == item)
+
+
+def test_routes_lead_through_mobs_buckets_crops_and_chance_drops(decompose):
+    assert way(decompose("book"), "leather") == ("hunt", ("cow",), set())
+    assert way(decompose("cake"), "milk_bucket") == ("apply", ("cow",), {"bucket"})
+    assert way(decompose("cake"), "egg") == ("farm", ("chicken",), set())
+    assert way(decompose("enchanting table"), "obsidian") == ("apply", ("lava",), set())
+    assert way(decompose("golden apple"), "apple") == ("gather", ("oak_leaves",), set())
+    assert way(decompose("pufferfish"), "pufferfish") == ("fish", ("water",), set())
+    assert way(decompose("grass block"), "silk_touch")[2] >= {"lapis_lazuli", "experience"}
+
+
+def test_among_them_the_route_is_chosen_by_expected_time(decompose):
+    def wheat(**state):
+        return way(decompose("bread", state=State(**state)), "wheat")
+
+    assert wheat() == ("farm", ("grass_block",), {"bone_meal"})
+    assert wheat(remembered={"wheat": 100})[0] == "gather"
+    assert "bone_meal" not in wheat(peaceful=True)[2]
+    assert way(decompose("white wool"), "white_wool")[0] == "hunt"
+    assert way(decompose("white wool", shears=1), "white_wool")[0] == "apply"
+
+
+def test_each_of_the_papers_items_has_a_sound_plan(kit, facts):
+    tasks = load_suite("overworld").tasks
+    for task in tasks:
+        assert task.is_met(facts, replay(facts, kit.decomposer.decompose(task.wants, State()), {})), task.id
+    assert len(tasks) == 262
+
+
+def test_the_suite_has_the_papers_items_and_rates(outside_data):
+    rows = csv.DictReader((outside_data / "paper" / "items.csv").read_text().splitlines())
+    ours = {task.id: task.paper for task in load_suite("overworld").tasks}
+    assert ours == {row["item"]: float(row["success_pct"]) for row in rows}
+
+
 def test_needs_that_compete_for_stock_are_sorted_out(decompose):
     assert decompose("oak fence", gather=False, oak_log=1, birch_log=1).feasible
     assert not decompose("oak fence", gather=False, oak_log=1).feasible
@@ -114,7 +154,8 @@ def test_needs_that_compete_for_stock_are_sorted_out(decompose):
 def test_what_cannot_be_had_names_the_missing_link(decompose):
     assert "needs blaze_rod" in decompose("brewing stand").reason
     assert decompose("elytra").reason.startswith("elytra comes from no recipe")
-    assert decompose("bread").reason.startswith("bread needs wheat, which comes from no")
+    assert decompose("blaze rod").reason.startswith("blaze_rod comes from no recipe")
+    assert decompose("honey block").reason.startswith("honey_block needs honey_bottle, which comes from no")
     assert "drops raw_iron" in decompose("iron ore").reason
     assert "Too little is held" in decompose("chest", gather=False, oak_planks=7).reason
 

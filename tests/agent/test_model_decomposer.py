@@ -94,12 +94,24 @@ def test_the_answer_that_a_reason_spells_out_passes_the_check(kit, item):
 
 
 def test_a_route_that_only_an_article_gives_stands_marked_unverified(decompose):
-    growing = route("other", "wheat_seeds", tool="wooden_hoe", info="Grow it.")
-    tree, asked = decompose("bread", in_turn(growing, to="Wheat is grown"))
-    (wheat,) = [step for step in tree.steps if step.unverified]
-    assert (wheat.object, wheat.count, wheat.material, wheat.tool) == ("wheat", 3, {"wheat_seeds": 3}, "wooden_hoe")
-    assert {"wooden_hoe", "wheat_seeds"} < {step.object for step in tree.steps[: tree.steps.index(wheat)]}
-    assert (tree.steps[-1].object, asked[0].endswith("Item: wheat")) == ("bread", True)
+    collecting = route("other", "glass_bottle", tool="campfire", info="Collect it.")
+    tree, asked = decompose("honey block", in_turn(collecting, to="Honey is collected"))
+    (honey,) = [step for step in tree.steps if step.unverified]
+    assert (honey.object, honey.count, honey.tool) == ("honey_bottle", 4, "campfire")
+    assert honey.material == {"glass_bottle": 4}
+    assert {"campfire", "glass_bottle"} < {step.object for step in tree.steps[: tree.steps.index(honey)]}
+    assert (tree.steps[-1].object, asked[0].endswith("Item: honey_bottle")) == ("honey_block", True)
+
+
+def test_a_model_routes_and_plans_a_hunt_and_a_milking(scene):
+    scene.spawn(bucket=1)
+    for z in (0, 3):
+        scene.summon("cow", (6, 64, z))
+    with serving(sensible) as (url, requests):
+        assert scene.solve("milk bucket and beef", model=settings(url)).success
+    assert {event.goal.method for event in scene.events if event.kind == "plan"} == {"apply", "hunt"}
+    offered = json.dumps([request["response_format"] for request in requests])
+    assert ('"const": "attack"' in offered, '"const": "apply"' in offered) == (True, True)
 
 
 def test_the_world_decides_whether_an_unverified_route_works(scene):
@@ -112,8 +124,8 @@ def test_the_world_decides_whether_an_unverified_route_works(scene):
 def test_with_no_article_or_no_route_in_it_the_goal_is_not_feasible(decompose):
     tree, asked = decompose("elytra")
     assert (tree.feasible, asked) == (False, [])
-    assert not decompose("wheat", lambda query: route("none"))[0].feasible
-    assert decompose("wheat")[1]
+    assert not decompose("honey bottle", lambda query: route("none"))[0].feasible
+    assert decompose("honey bottle")[1]
 
 
 def test_without_knowledge_a_circle_of_answers_is_cut(decompose):

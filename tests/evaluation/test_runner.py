@@ -33,7 +33,7 @@ def play(kit, monkeypatch, tmp_path):
     def play(url, **limits):
         run = Settings(time_limit=60, server="somewhere", model=settings(url, **limits))
         task = Task(id="planks", wants=(Want(name="oak_planks"),))
-        return runner.Job(task, 0, run, Snapshot(), tmp_path / "exchanges.jsonl")()[0]
+        return runner.Job(task, 0, run, Snapshot(), tmp_path / "exchanges.jsonl")()
 
     return play
 

@@ -4,6 +4,7 @@ import pytest
 
 from gitm.records.events import Reacted, Stepped
 from gitm.world.legality import require
+from gitm.world.primitives import Move
 
 
 def primitives(scene):
@@ -42,7 +43,7 @@ def test_exploring_tries_other_ways_than_the_one_that_is_barred(scene):
     scene.fill("lava", (-20, 63, -40), (60, 63, 40)).fill("stone", (-20, 63, 0), (0, 63, 0))
     scene.spawn()
     feedback = scene.act("explore", object="log")
-    assert (feedback.message, feedback.state.health) == ("saw no log in 180 seconds", 20)
+    assert (feedback.message, feedback.state.health) == ("saw no log in 260 seconds", 20)
     assert math.dist(feedback.state.position, (0, 64, 0)) > 100
 
 
@@ -69,7 +70,7 @@ def test_mining_under_a_column_of_gravel_ends_with_true_counts(scene):
 
 def test_a_block_that_keeps_being_put_back_is_given_up(scene):
     scene.fill("oak_log", (1, 64, 0)).spawn()
-    scene.world.break_block = lambda at, tool: None
+    scene.world.break_block = lambda at, tool, silk: None
     feedback = scene.act("mine", object="log")
     assert (feedback.ok, feedback.change) == (False, {})
     assert scene.world.tick < 1500
@@ -104,13 +105,13 @@ def test_it_bridges_a_chasm(scene):
 
 def test_it_goes_round_a_cell_that_it_cannot_enter(scene):
     scene.fill("oak_log", (12, 64, 0), (12, 66, 0)).spawn()
-    move = scene.body._rules._move
+    move = scene.body._rules[Move]
 
-    def against_a_current(to):
-        require(to[0] != 3 or abs(to[2]) > 1, "it is blocked")
-        yield from move(to)
+    def against_a_current(step):
+        require(step.to[0] != 3 or abs(step.to[2]) > 1, "it is blocked")
+        yield from move(step)
 
-    scene.body._rules._move = against_a_current
+    scene.body._rules[Move] = against_a_current
     assert scene.act("approach", object="log").ok
 
 

@@ -180,7 +180,8 @@ class EmbeddedBody:
         world.litter.pick_up(self.inventory, self.position)
         if not self._pulsing and not self.vitals.at_ease(*self._touching()):
             self._pulsing = True
-            world.after(0 if self.hurt_at < world.tick else PULSE, self._pulse)
+            safe = self.vitals.is_safe(*self._touching()[:3])
+            world.after(max(0, self._airborne_until - world.tick) + PULSE if safe else 0, self._pulse)
 
     def _touching(self) -> tuple[Block, Block, Block, str]:
         block, feet = self.world.block, self.position

@@ -28,8 +28,10 @@ class Vitals:
     def at_ease(self, floor: Block, feet: Block, head: Block, difficulty: str) -> bool:
         mending = self.health < FULL_HEALTH and self.food >= WELL_FED
         starving = not self.food and self.health > STARVES_TO[difficulty]
-        calm = self.air == FULL_AIR and not self.fire and head.shape != "water" and not _harm(floor, feet, head)
-        return calm and not mending and not starving
+        return self.is_safe(floor, feet, head) and not mending and not starving
+
+    def is_safe(self, floor: Block, feet: Block, head: Block) -> bool:
+        return self.air == FULL_AIR and not self.fire and head.shape != "water" and not _harm(floor, feet, head)
 
     def pulse(self, floor: Block, feet: Block, head: Block, difficulty: str) -> None:
         shapes = feet.shape, head.shape

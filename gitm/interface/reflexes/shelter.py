@@ -1,0 +1,89 @@
+"""Getting behind blocks."""
+
+from gitm.game import timing
+from gitm.game.palette import LIQUID, REPLACEABLE, SIDES, SOLID, Position, shifted
+from gitm.interface import diet
+from gitm.interface.player import Player
+from gitm.interface.travel import clear
+from gitm.world.body import Creature, Status
+from gitm.world.primitives import Dig, Eat, Place, Wait
+from gitm.world.scheduler import Routine
+
+WOUNDED, MENDED = 10, 18
+ARMED = 4  # damage
+PERIL = range(timing.NIGHT.start + 200, timing.DAY)  # by its end, the sun has burnt what burns
+DEEPEST = 3
+
+
+def is_helpless(player: Player, now: Status, health: float) -> bool:
+    armed = player.body.strength > 1 or any(player.facts.items[name].damage >= ARMED for name in now.uses)
+    return now.health < health or not armed
+
+
+def should_sit_out(player: Player, now: Status) -> bool:
+    """Whether the night is no time to be outdoors."""
+    in_peril = now.difficulty != "peaceful" and now.time_of_day in PERIL and player.sight.outdoors
+    return in_peril and is_helpless(player, now, WOUNDED)
+
+
+def hide(player: Player) -> Routine[bool]:
+    """Shut itself in until it has healed as far as it can; in the open, until it is fit or the night is over."""
+    in_the_open = player.sight.outdoors
+    if not (yield from _shut_in(player)):
+        return False
+    start = player.position
+    while (now := player.status).position == start and not _gaps(player) and now.air == timing.FULL_AIR:
+        meal = diet.best_meal(player.facts, diet.meals(player.facts, now.inventory, {}), now.food)
+        if meal and now.food < timing.FULL_FOOD and now.health < MENDED and (yield from player.do(Eat(meal))):
+            continue
+        healing = now.health < MENDED and now.food >= timing.WELL_FED
+        if not healing and not (in_the_open and now.time_of_day in PERIL and is_helpless(player, now, WOUNDED + 2)):
+            break
+        yield from player.do(Wait(40))
+        if player.status.health < now.health:
+            break
+    return True
+
+
+def screen(player: Player, mob: Creature) -> Routine[bool]:
+    """Put blocks between it and the body. Whether it is then out of sight."""
+    dx, dz = mob.at[0] - player.position[0], mob.at[2] - player.position[2]
+    for side in sorted(SIDES, key=lambda side: -side[0] * dx - side[2] * dz)[:2]:
+        for up in (0, 1):
+            if player.spot(mob.id):
+                yield from _plug(player, shifted(player.position, side[0], up, side[2]))
+    return not player.spot(mob.id)
+
+
+def _shut_in(player: Player) -> Routine[bool]:
+    """With the blocks that are held, or else in a pit, which also yields the block for its roof."""
+    atlas = player.atlas
+    if atlas.has(player.position, LIQUID):
+        return False
+    for _ in range(DEEPEST):
+        below = shifted(player.position, 0, -1, 0)
+        if sum(player.scaffolds().values()) > len(_gaps(player)) or not atlas.has(shifted(below, 0, -1, 0), SOLID):
+            break
+        if not (yield from clear(player, below)):
+            break
+    if not player.scaffolds():
+        yield from player.do(Wait(timing.PICKUP_DELAY))
+    roof = shifted(player.position, 0, 2, 0)
+    for at in _gaps(player):
+        if at == roof and not any(atlas.has(shifted(at, *side), SOLID) for side in SIDES):
+            yield from _plug(player, shifted(at, 1, 0, 0))
+        yield from _plug(player, at)
+    return not _gaps(player)
+
+
+def _gaps(player: Player) -> list[Position]:
+    feet = player.position
+    around = [*(shifted(feet, dx, up, dz) for up in (0, 1) for dx, _, dz in SIDES), shifted(feet, 0, 2, 0)]
+    return [at for at in around if not player.atlas.has(at, SOLID)]
+
+
+def _plug(player: Player, at: Position) -> Routine[None]:
+    if not player.atlas.has(at, REPLACEABLE | SOLID):
+        yield from player.do(Dig(at))
+    if player.atlas.has(at, REPLACEABLE) and (item := next(iter(player.scaffolds()), None)):
+        yield from player.do(Place(item, at))
