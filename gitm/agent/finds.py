@@ -12,7 +12,7 @@ from gitm.records.plans import Method, State
 Need = tuple[tuple[str, ...], int]  # so many of any of these items
 
 # Seconds.
-A_KILL, A_FIGHT, A_USE, A_PLANT = 8, 20, 5, 4
+A_KILL, A_FIGHT, A_USE, A_PLANT = 8, 10, 5, 4
 A_SEASON = 2400  # for a watered crop to ripen
 A_CATCH = 21
 AN_EGG = statistics.mean(timing.LAYING) / timing.TICKS_PER_SECOND / 3

@@ -16,6 +16,7 @@ OUT_OF_SIGHT = 20
 WALK_A_BLOCK, TUNNEL_A_BLOCK, CLIMB_A_BLOCK = 0.3, 2.0, 1.0
 CRAFT, SMELT = 0.3, 11.0
 IRREPLACEABLE = 10_000.0  # for what is held and cannot be got again
+A_NIGHT = len(timing.NIGHT) / timing.TICKS_PER_SECOND
 SHARED_BY = 8  # an item's price bears this part of what is spent once, such as a trek or the wait for night
 
 
@@ -78,13 +79,16 @@ class Economy:
         else:
             ascent = max(10, 70 - state.position[1]) if state.underground else 0
             walk = min(source.search, state.remembered.get(find.source, math.inf))
-            search = OUT_OF_SIGHT + walk * WALK_A_BLOCK + ascent * CLIMB_A_BLOCK
+            search = OUT_OF_SIGHT * (not source.night) + walk * WALK_A_BLOCK + ascent * CLIMB_A_BLOCK
         if not sighting:
             setup = self._trek(find.source, source, state) * WALK_A_BLOCK
             setup += timing.until_night(state.time_of_day) * source.night
             setup *= max(1, 1 / find.mean / source.vein) if source.trek else 1  # one village has only so much
         if find.method in ("gather", "hunt") or find.source in self.facts.mobs:
-            return replace(find, price=find.price + search / lasts / find.mean, setup=find.setup + setup)
+            price = find.price + search / lasts / find.mean
+            if source.night and timing.until_night(state.time_of_day) and price > A_NIGHT:
+                price *= timing.DAY / len(timing.NIGHT)  # the days between are better spent on another way
+            return replace(find, price=price, setup=find.setup + setup)
         return replace(find, setup=find.setup + setup + search)
 
     def _trek(self, name: str, source: Source, state: State) -> float:

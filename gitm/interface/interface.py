@@ -93,6 +93,7 @@ class Interface:
 
     def _watch(self, spec: Spec) -> Routine[str]:
         """Pass an action's primitives on, and end it on death or when it takes too long."""
+        self.player.doing = spec.name
         start, started, routine = self.status, self.player.own_time, spec.run(self.player)
         try:
             request = next(routine)

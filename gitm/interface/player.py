@@ -50,6 +50,7 @@ class Player:
         self.own_work: set[Position] = set()  # blocks of a building, which no route digs through
         self.field: list[Position] = []  # the cells in which it has sown
         self.offered: dict[str, int] = {}  # enchantments that its table offers, and the level that each takes
+        self.doing = ""  # the name of the last action begun
         self.grip = Equip(None)
         self.regrip: Equip | None = None  # what a reflex took out of the hand
         self.diverted = 0  # the ticks that reflexes have taken

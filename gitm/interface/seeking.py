@@ -5,7 +5,7 @@ from typing import Protocol
 
 from gitm.game import timing
 from gitm.game.facts import Source
-from gitm.game.palette import SEA_LEVEL, Position
+from gitm.game.palette import SEA_LEVEL, SIDES, Position, shifted
 from gitm.interface.player import Player
 from gitm.interface.prospecting import prospect
 from gitm.interface.routes import Aim
@@ -16,6 +16,7 @@ from gitm.world.primitives import Wait
 from gitm.world.scheduler import Routine
 
 ARRIVED = 14
+VILLAGE = 32  # blocks from its middle
 SHADE = 2  # strides under an overhang or thick trees, before it is taken for a cave
 MOST_TURNS_BACK = 5
 DUSK = 10  # seconds before the night from which it is worth looking
@@ -57,6 +58,8 @@ class Search:
         self._player, self._sought, self._underground = player, sought, underground
         self._source = sought.source or Source(where="")
         self._in_the_shade = 0 if player.sight.outdoors else SHADE + 1
+        alike = (other for other in player.facts.sources if other.trek and other.where == self._source.where)
+        self._neighbours = tuple(block for other in alike for block in other.blocks)
         self._level = player.position[1]
         self._was_inside, self._turns_back, self._setbacks = False, 0, 0
 
@@ -66,6 +69,9 @@ class Search:
         place = None if source.night else places.nearest(sought.kinds, player.position)
         if place and math.dist(place, player.position) < source.search + player.facts.trek(source):
             return (yield from self._return_to(place, sought.kinds))
+        place = places.nearest(self._neighbours, player.position, sought.name)
+        if place and math.dist(place, player.position) < 2 * VILLAGE:
+            return (yield from self._look_round(place))
         inside, was_inside = not source.biomes or player.biome in source.biomes, self._was_inside
         self._was_inside = inside and bool(source.biomes)
         stays = source.night or self._underground  # what is sought there is no nearer in the next such biome
@@ -82,6 +88,17 @@ class Search:
         elif source.night and player.sight.outdoors and timing.until_night(player.status.time_of_day) > DUSK:
             return bool((yield from player.do(Wait(100))))
         return (yield from self._overland())
+
+    def _look_round(self, place: Position) -> Routine[bool]:
+        """Around something that keeps company with what is sought, as one field does with another."""
+        player, seen = self._player, self._sought.just_seen
+        player.places.searched(self._neighbours, place, self._sought.name)
+        for offset in ((0, 0, 0), *((dx * VILLAGE, 0, dz * VILLAGE) for dx, _, dz in SIDES)):
+            yield from travel(player, Aim.around(shifted(place, *offset), 5, 8, 16), PATIENCE, seen)
+            player.gaze()
+            if self._sought.sighting():
+                break
+        return True
 
     def _overland(self, bearing: int | None = None) -> Routine[bool]:
         player, seen = self._player, self._sought.just_seen

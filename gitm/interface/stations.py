@@ -36,7 +36,9 @@ def use_station(player: Player, name: str) -> Routine[Position]:
         player.atlas.shunned.add(at)
     if not player.count([name]):
         raise ActionError(
-            f"the {name} is gone or out of reach" if at else f"it takes a {name}, and none is held or near"
+            f"the {name} is gone or out of reach"
+            if at
+            else f"it takes {'an' if name[0] in 'aeiou' else 'a'} {name}, and none is held or near"
         )
     at = yield from set_down(player, name)
     player.atlas.shunned.discard(at)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 
 from gitm.game import timing
-from gitm.game.palette import FALLS, FELT_SOLID, SIDES, SOLID, UNKNOWN, WATER, Position, shifted
+from gitm.game.palette import FALLS, FELT_SOLID, REPLACEABLE, SIDES, SOLID, UNKNOWN, WATER, Position, shifted
 from gitm.interface import routes, steps
 from gitm.interface.player import Player
 from gitm.interface.routes import Aim
@@ -146,6 +146,8 @@ def _step(player: Player, to: Position) -> Routine[bool]:
     if pillar or steps.builds(atlas.cells, player.palette.flags, *to):
         if not (item := next(iter(player.scaffolds()), None)):
             return False
+        if pillar and not atlas.has(start, REPLACEABLE):
+            yield from player.do(Dig(start))
         if not (yield from player.do(Pillar(item) if pillar else Place(item, shifted(to, 0, -1, 0)))):
             return False
     if player.position == start:

@@ -35,8 +35,8 @@ def result_view(result: Result) -> RenderableType:
         plain(f"{verdict} {times}".strip(), "bold green" if result.success else "bold red"),
         plain(f"Inventory: {counts(result.inventory) or 'empty'}"),
         plain(
-            f"World: {result.world}, seed {result.seed}. Preset: {result.preset}.{_difficulty(result)} Planner: {result.planner}, "
-            f"{result.spending()}.{_plans(result)}"
+            f"World: {result.world}, seed {result.seed}. Preset: {result.preset}.{_difficulty(result)} "
+            f"Planner: {result.planner}, {result.spending()}.{_plans(result)}"
         ),
     )
 

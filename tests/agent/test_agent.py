@@ -56,9 +56,9 @@ def test_a_goal_that_is_not_there_ends_at_the_time_limit(scene):
 
 def test_what_takes_a_monster_is_refused_at_once_on_peaceful(scene):
     scene.spawn()
-    result = scene.solve("bone block")
+    result = scene.solve("tnt")
     assert (result.status, result.game_seconds) == ("infeasible", 0)
-    assert "skeleton, and no monsters spawn on peaceful" in result.reason
+    assert "creeper, and no monsters spawn on peaceful" in result.reason
 
 
 def test_it_makes_a_bed_from_sheep(scene):

@@ -10,15 +10,15 @@ pytestmark = pytest.mark.usefixtures("home")
 
 
 def test_the_suite_prints_coverage_and_rates_beside_the_papers_and_counts_what_has_no_route(tmp_path):
-    options = "--only", "Reeds, beef,bone", "--seeds", "1", "--preset", "paper", "--difficulty", "Peaceful"
+    options = "--only", "Reeds, beef,gunpowder", "--seeds", "1", "--preset", "paper", "--difficulty", "Peaceful"
     told = " ".join(gitm("eval", "overworld", *options, "--out", tmp_path).stdout.split())
     assert "Preset: paper. Difficulty: peaceful. Planner: rules." in told
-    assert "beef 1 of 1 100% 100% bone 0 of 1 0% 100% reeds 1 of 1 100% 100%" in told
-    assert "No route to bone: bone is dropped by the skeleton" in told
-    assert "Obtained at least once: 2 of 3. Mean success: 66.7%; the paper's is 100.0%." in told
+    assert "beef 1 of 1 100% 100% gunpowder 0 of 1 0% 95% reeds 1 of 1 100% 100%" in told
+    assert "No route to gunpowder: gunpowder is dropped by the creeper" in told
+    assert "Obtained at least once: 2 of 3. Mean success: 66.7%; the paper's is 98.3%." in told
     result = json.loads((tmp_path / "episodes" / "reeds-1.json").read_text())
     assert (result["goal"], result["time_limit"], result["difficulty"]) == ({"sugar_cane": 1}, 7200, "peaceful")
-    assert [path.name for path in tmp_path.glob("episodes/*.trace.jsonl")] == ["bone-1.trace.jsonl"]
+    assert [path.name for path in tmp_path.glob("episodes/*.trace.jsonl")] == ["gunpowder-1.trace.jsonl"]
 
 
 def test_the_list_has_all_262_items():

@@ -180,3 +180,8 @@ def test_a_failure_names_its_cause_and_costs_nothing(scene, name, args, cause):
     feedback = scene.act(name, **args)
     assert (feedback.ok, feedback.change) == (False, {})
     assert cause in feedback.message
+
+
+def test_it_pillars_up_from_a_meadow_of_flowers(scene):
+    scene.fill("poppy", (-8, 64, -8), (8, 64, 8)).fill("oak_log", (2, 72, 0)).spawn(dirt=8)
+    assert scene.act("mine", object="log").ok

@@ -203,3 +203,10 @@ def test_unarmed_it_sits_out_the_night_in_a_pit_and_then_goes_on(night):
     feedback = night.act("mine", object="log")
     assert "take shelter" in reflexes(night, feedback)
     assert (feedback.ok, feedback.state.health, night.world.day) == (True, 20, 1)
+
+
+def test_unarmed_at_night_it_goes_to_bed_when_told_to(night):
+    night.set_time(14000)
+    night.spawn(white_bed=1)
+    assert night.act("sleep").message == "slept until morning"
+    assert night.world.tick < 400

@@ -278,7 +278,7 @@ def test_a_remembered_place_where_the_mob_is_gone_is_forgotten(scene):
         ("eat", {"object": "bread"}, "not hungry"),
         ("eat", {"object": "cow"}, "no cow is held"),
         ("sleep", {}, "only at night"),
-        ("enchant", {"object": "fishing_rod"}, "it takes a enchanting_table"),
+        ("enchant", {"object": "fishing_rod"}, "it takes an enchanting_table"),
         ("enchant", {"object": "fishing_rod", "enchantment": "Sharpness"}, "no table puts sharpness on a fishing_rod"),
         ("store", {"object": "diamond"}, "no diamond is held"),
         ("store", {"object": "dirt", "count": 9}, "only 4 dirt are held"),

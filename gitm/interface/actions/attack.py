@@ -2,15 +2,20 @@
 
 import math
 
+from gitm.game import timing
 from gitm.interface import combat
 from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec
 from gitm.interface.belongings import lying_about, pick_up
 from gitm.interface.player import ActionError, Player
 from gitm.interface.prey import Prey
+from gitm.interface.seeking import Search
 from gitm.interface.stations import pack_up
+from gitm.world.primitives import Wait
 from gitm.world.scheduler import Routine
 
 PATIENCE, PATIENCE_A_BLOCK = 600, 15
+RARE = 0.2  # for a drop less likely than this, it looks for the next mob by itself
+LONGEST_HUNT = 5000
 
 
 class Attack(Spec):
@@ -27,13 +32,15 @@ class Attack(Spec):
     def run(self, player: Player) -> Routine[str]:
         facts, prey = player.facts, Prey(player, self.object)
         items = [item for item in facts.members(self.object) if item in facts.items]
-        drops = {drop.item for name in prey.kinds for drop in facts.mobs[name].drops}
+        odds = [drop for name in prey.kinds for drop in facts.mobs[name].drops]
+        drops = {drop.item for drop in odds}
         worth = [item for item in drops if item in items or item in player.needed or facts.items[item].food]
 
         def tally() -> int:
             return player.count(items) if items else player.kills[self.object]
 
-        start = tally()
+        rare = items and all(drop.chance < RARE for drop in odds if drop.item in items)
+        start, began, search = tally(), player.own_time, Search(player, prey, underground=False)
         while (got := tally() - start) < self.count:
             player.sweep()
             if lying_about(player, items):
@@ -41,6 +48,10 @@ class Attack(Spec):
                 continue
             if not (mob := prey.choose()):
                 player.places.forget(prey.kinds, player.position)
+                if rare and _may_go_on(player, prey, began):
+                    yield from search.go_on()
+                    yield from player.do(Wait(1))
+                    continue
                 raise ActionError(f"got {got} of {self.count}: no {' or '.join(prey.kinds[:3])} is in sight; explore")
             yield from pack_up(player, mob.at)
             patience = PATIENCE + round(PATIENCE_A_BLOCK * math.dist(mob.at, player.position))
@@ -50,3 +61,8 @@ class Attack(Spec):
             else:
                 prey.give_up(mob)
         return f"{'got' if items else 'killed'} {got} {self.object}"
+
+
+def _may_go_on(player: Player, prey: Prey, began: int) -> bool:
+    daytime = prey.source and prey.source.night and timing.until_night(player.status.time_of_day)
+    return not daytime and player.own_time < began + LONGEST_HUNT

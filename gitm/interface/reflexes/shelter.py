@@ -23,7 +23,7 @@ def is_helpless(player: Player, now: Status, health: float) -> bool:
 def should_sit_out(player: Player, now: Status) -> bool:
     """Whether the night is no time to be outdoors."""
     in_peril = now.difficulty != "peaceful" and now.time_of_day in PERIL and player.sight.outdoors
-    return in_peril and is_helpless(player, now, WOUNDED)
+    return in_peril and player.doing != "sleep" and is_helpless(player, now, WOUNDED)
 
 
 def hide(player: Player) -> Routine[bool]:
