@@ -18,7 +18,8 @@ A_CATCH = 21
 AN_EGG = statistics.mean(timing.LAYING) / timing.TICKS_PER_SECOND / 3
 
 REROLLS = 6  # of a table's offers, for which things are fetched at one time
-SILK_ODDS = 0.01  # that a table with no bookshelves hints at Silk Touch for a golden tool
+BULK, IN_BULK = 6, ("stick", "lapis_lazuli")
+SILK_ODDS = 0.014  # that a table with no bookshelves hints at Silk Touch for a golden tool
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,13 @@ def finds_of(facts: GameFacts, item: str) -> list[Find]:
 
 
 def as_things_are(find: Find, state: State) -> Find:
-    """Once a table offers the enchantment, all that is left is to pay for it."""
+    """Once a table offers the enchantment, all that is left is to pay for it. What runs out is fetched in bulk."""
     if level := state.offered.get(find.item):
         return replace(find, mean=1, price=A_USE, takes=_fee(level, lapis=3))
+    if find.item == SILK_TOUCH:
+        held = state.inventory
+        takes = ((kind, n * (BULK if kind[0] in IN_BULK and held.get(kind[0], 0) < n else 1)) for kind, n in find.takes)
+        return replace(find, takes=tuple(takes))
     return find
 
 

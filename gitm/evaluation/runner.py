@@ -68,10 +68,10 @@ class Job:
         username = f"{settings.username[:9]}_{secrets.token_hex(3)}"
         with venue.enter(kit, self.seed, self.task.inventory, username) as (world, body), closing(Spool()) as spool:
             result = episode.play(world, body, [spool] if self.trace else [])
-            if episode.failure:
-                raise episode.failure
-            if self.trace and not result.success:
+            if self.trace and not (result.success or episode.failure):
                 spool.write_trace(self.trace, episode, world.name)
+        if episode.failure:
+            raise episode.failure
         return result
 
 

@@ -254,6 +254,8 @@ class GameFacts(Fact):
         """The block that an item is set down as."""
         if item in self.crop_of:
             return self.blocks[self.crop_of[item].young]
+        if item in self.groups["bed"] and item not in self.blocks:
+            return self.blocks["red_bed"]  # before 1.13, one block stood for every colour
         return None if any(crop.block == item for crop in self.crops) else self.blocks.get(item)
 
     def usage(self, tool: str, on: str) -> Usage | None:

@@ -59,6 +59,12 @@ class Places:
         places = (at for name in names for at in self._known.get(name, ()) if at not in self._searched[seeking])
         return min(places, key=lambda at: math.dist(at, near), default=None)
 
+    def middle(self, names: Iterable[str], near: Position) -> Position:
+        """Of the places around one of them."""
+        around = [at for name in names for at in self._known[name] if math.dist(at, near) < 6 * APART]
+        x, y, z = np.mean([near, *around], axis=0).round().astype(int).tolist()
+        return x, y, z
+
     def distances(self, near: Position) -> dict[str, int]:
         return {
             name: round(min(math.dist(at, near) for at in places)) for name, places in self._known.items() if places

@@ -23,7 +23,9 @@ def prospect(player: Player, source: Source, seen: Callable[[], bool], level: in
     low, high = source.band or (level - 8, level + 8)
     if source.y is not None:
         level = source.y
-        if player.sight.outdoors and low < player.position[1] < level + 8:  # a hill that is not so high
+        if (
+            player.sight.outdoors and low < player.position[1] < level + 8 and source.biomes
+        ):  # a hill that is not so high
             return (yield from change_height(player, player.position[1] - 8, seen, needs_pickaxe=True))
     elif player.sight.outdoors:
         return (yield from change_height(player, player.position[1] - 8, seen, needs_pickaxe=False))

@@ -17,6 +17,7 @@ from gitm.world.scheduler import Routine
 
 ARRIVED = 14
 VILLAGE = 32  # blocks from its middle
+NEXT_LEVEL = 6
 SHADE = 2  # strides under an overhang or thick trees, before it is taken for a cave
 MOST_TURNS_BACK = 5
 DUSK = 10  # seconds before the night from which it is worth looking
@@ -60,6 +61,7 @@ class Search:
         self._in_the_shade = 0 if player.sight.outdoors else SHADE + 1
         alike = (other for other in player.facts.sources if other.trek and other.where == self._source.where)
         self._neighbours = tuple(block for other in alike for block in other.blocks)
+        self._bearing: int | None = None
         self._level = player.position[1]
         self._was_inside, self._turns_back, self._setbacks = False, 0, 0
 
@@ -74,19 +76,32 @@ class Search:
             return (yield from self._look_round(place))
         inside, was_inside = not source.biomes or player.biome in source.biomes, self._was_inside
         self._was_inside = inside and bool(source.biomes)
-        stays = source.night or self._underground  # what is sought there is no nearer in the next such biome
-        if inside and not stays:
+        if inside and not (source.night or self._underground):
             places.searched(source.biomes, player.position, sought.name)
         if not inside:
-            if place := places.nearest(source.biomes, player.position, sought.name):
-                return (yield from self._return_to(place, source.biomes))
-            if was_inside and self._turns_back < MOST_TURNS_BACK:
-                self._turns_back += 1
-                player.heading = (player.heading + 3) % 8
-        elif self._underground:
-            return (yield from prospect(player, source, sought.just_seen, self._level))
-        elif source.night and player.sight.outdoors and timing.until_night(player.status.time_of_day) > DUSK:
+            return (yield from self._make_for_biome(just_left=was_inside))
+        if self._underground:
+            return (yield from prospect(player, self._source, sought.just_seen, self._level))
+        if source.night and player.sight.outdoors and timing.until_night(player.status.time_of_day) > DUSK:
             return bool((yield from player.do(Wait(100))))
+        return (yield from self._overland(self._bearing))
+
+    def _make_for_biome(self, *, just_left: bool) -> Routine[bool]:
+        """What comes out at night, or lies in the rock, is no nearer in the next such biome: this one is combed."""
+        player, source, places = self._player, self._source, self._player.places
+        self._turns_back += just_left
+        if just_left and self._underground and source.band and not player.sight.outdoors:
+            level = max(player.position[1] - NEXT_LEVEL, source.band[0])
+            self._source = source.model_copy(update={"y": level, "band": (source.band[0], level + 4)})
+        if place := places.nearest(source.biomes, player.position, self._sought.name):
+            middle = places.middle(source.biomes, place)
+            moved = yield from self._return_to(place, source.biomes)
+            if source.night or self._underground:
+                player.heading = (heading_to(player.position, middle) + (0, 1, -1)[self._turns_back % 3]) % 8
+                self._bearing = player.heading
+            return moved
+        if just_left and self._turns_back <= MOST_TURNS_BACK:
+            player.heading = (player.heading + 3) % 8
         return (yield from self._overland())
 
     def _look_round(self, place: Position) -> Routine[bool]:

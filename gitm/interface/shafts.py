@@ -1,18 +1,21 @@
 """Changing height through the rock."""
 
+import math
 from collections.abc import Callable
 
 from gitm.game import digging
-from gitm.game.palette import HEIGHT, MIN_Y, SIDES, WATER, shifted
+from gitm.game.palette import HEIGHT, MIN_Y, WATER
 from gitm.interface import routes
 from gitm.interface.player import ActionError, Player
 from gitm.interface.routes import Aim
 from gitm.interface.travel import never, travel
-from gitm.interface.wander import go_ashore
+from gitm.interface.wander import ahead, go_ashore, heading_to
 from gitm.world.scheduler import Routine
 
 LEG = 7
 PATIENCE = 2400
+UNDER_THE_SEA = 25  # the height above which its floor may be met
+FARTHEST_LAND = 400
 DETOUR, MOST_DETOURS = 16, 8
 
 
@@ -29,6 +32,8 @@ def change_height(player: Player, y: int, until: Callable[[], bool], *, needs_pi
             require_pickaxe(player)
         if y < player.position[1] and player.sight.outdoors and player.atlas.has(player.position, WATER):
             yield from go_ashore(player)
+        if y > player.position[1] > UNDER_THE_SEA and player.biome == "ocean" and (yield from _make_for_land(player)):
+            continue
         now = player.position[1]
         if y < now and not needs_pickaxe and not detours:  # a shaft through the soil, not a walk down the hill
             aim = Aim.around(player.position, 2, routes.FAR, max(y - now, -LEG))._replace(test=routes.DRY)
@@ -46,9 +51,20 @@ def change_height(player: Player, y: int, until: Callable[[], bool], *, needs_pi
     return True
 
 
+def _make_for_land(player: Player) -> Routine[bool]:
+    """From under the sea, along a tunnel toward where it last knew land. Whether that brought it nearer."""
+    start = player.position
+    land = player.places.nearest((name for name in player.facts.biomes if name not in ("ocean", "river")), start)
+    if land is None or player.atlas.has(start, WATER) or math.dist(land[::2], start[::2]) > FARTHEST_LAND:
+        return False
+    player.heading = heading_to(start, land)
+    aim = Aim.around(ahead(player, player.heading, DETOUR), 3, LEG, 2)
+    yield from travel(player, aim, PATIENCE, lambda: player.sight.outdoors)
+    return math.dist(land[::2], player.position[::2]) < math.dist(land[::2], start[::2]) - 2
+
+
 def _go_further(player: Player, until: Callable[[], bool]) -> Routine[None]:
-    dx, _, dz = SIDES[player.heading // 2]
-    aim = Aim.around(shifted(player.position, DETOUR * dx, 0, DETOUR * dz), 3, LEG + 1, LEG + 1)
+    aim = Aim.around(ahead(player, player.heading, DETOUR), 3, LEG + 1, LEG + 1)
     if not (yield from travel(player, aim, PATIENCE, until)):
         player.heading = (player.heading + 2) % 8
 

@@ -28,6 +28,7 @@ Costs = NDArray[np.float64]  # the ticks to dig each block
 LONGEST_DIVE = 20  # blocks of a fall into water
 NEAR_LAVA = 40.0
 UNDER_WATER = 50.0
+LOOSE_CEILING = 120.0  # more of it is likely to come down on the head
 BUILDING = 8.0  # on top of its time, since blocks run out
 
 
@@ -92,6 +93,7 @@ def step_cost(cells: Cells, flags: Flags, costs: Costs, x: int, y: int, z: int, 
         cost *= math.sqrt(2)
     if ny > y:
         cost += clearing(cells, flags, costs, x, y + 2, z, wet)
+        cost += LOOSE_CEILING if flags[cell(cells, x, y + 2, z)] & FALLS else 0
     for level in range(ny, y if upright else max(y, ny) + 2):
         cost += clearing(cells, flags, costs, nx, level, nz, wet)
     if flags[cell(cells, nx, ny + 1, nz)] & WATER:

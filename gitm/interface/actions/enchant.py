@@ -56,7 +56,8 @@ def _take(player: Player, item: str, slot: int, offer: body.Offer) -> Routine[No
     if (level := experience.level_of(player.status.experience)) < offer.level:
         raise ActionError(f"the offer takes level {offer.level}, and the player is at {level}")
     at = yield from use_station(player, "enchanting_table")
-    yield from make_room(player, FODDER)
+    if item == "book":
+        yield from make_room(player, "enchanted_book")
     if not (outcome := (yield from work_at(player, at, primitives.Enchant(at, item, slot)))):
         raise ActionError(outcome.reason)
     player.offered = {}
@@ -64,9 +65,13 @@ def _take(player: Player, item: str, slot: int, offer: body.Offer) -> Routine[No
 
 def _start_over(player: Player) -> Routine[None]:
     player.offered = {}
-    if player.count([FODDER]) <= sum(item == FODDER for item, _ in player.status.enchanted):
+    if player.count([FODDER]) <= _spent(player):
         yield from Craft.model_construct(object=FODDER, count=1, materials=[]).run(player)
     if not (offers := (yield from _offers(player, FODDER, None))):
         raise ActionError("the table offers nothing")
     yield from _take(player, FODDER, *offers[0])
-    yield from toss(player, FODDER, 1, enchanted=True)
+    yield from toss(player, FODDER, _spent(player), enchanted=True)
+
+
+def _spent(player: Player) -> int:
+    return sum(item == FODDER for item, _ in player.status.enchanted)

@@ -61,9 +61,7 @@ def _checked(primitive: do.Primitive, now: Situation) -> dict[str, Any]:
             return {"ticks": legality.check_dig(block, feet, at, facts.items.get(status.held or ""))}
         case do.Place(item, at):
             bed = item in facts.groups["bed"]
-            legality.check_place(
-                facts, block, "red_bed" if bed else item, at, [feet]
-            )  # before 1.13, the only bed block
+            legality.check_place(facts, block, item, at, [feet])
             return {"against": _support(block, at), "facing": _room_for_bed(block, feet, at) if bed else None}
         case do.Pillar(item):
             legality.check_pillar(facts, block, item, feet)
