@@ -26,13 +26,14 @@ def require_pickaxe(player: Player) -> None:
 
 def change_height(player: Player, y: int, until: Callable[[], bool], *, needs_pickaxe: bool) -> Routine[bool]:
     """Whether that height was reached or `until` came true. Where water or lava bars the way, it tries further on."""
-    detours = 0
+    detours, tunnels = 0, FARTHEST_LAND // DETOUR
     while player.position[1] != y and not until():
         if needs_pickaxe:
             require_pickaxe(player)
         if y < player.position[1] and player.sight.outdoors and player.atlas.has(player.position, WATER):
             yield from go_ashore(player)
-        if y > player.position[1] > UNDER_THE_SEA and player.biome == "ocean" and (yield from _make_for_land(player)):
+        if y > player.position[1] > UNDER_THE_SEA and player.biome == "ocean" and tunnels:
+            tunnels = (yield from _make_for_land(player)) and tunnels - 1
             continue
         now = player.position[1]
         if y < now and not needs_pickaxe and not detours:  # a shaft through the soil, not a walk down the hill
