@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -20,6 +21,7 @@ from gitm.records.results import Status
 from gitm.world.scheduler import Routine, think
 
 MOST_DEATHS, WITHIN_MINUTES = 3, 15
+PUT_OFF = 2400  # ticks
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,10 @@ class Agent:
         self._mind, self._interface = mind, interface
         self._facts, self._emit = interface.player.facts, interface.player.emit
         self._lessons = Lessons(mind, self._facts)
-        self._working: defaultdict[str, WorkingMemory] = defaultdict(WorkingMemory)
+        self._on_goals: defaultdict[str, WorkingMemory] = defaultdict(WorkingMemory)
+        self._on_errands: defaultdict[str, WorkingMemory] = defaultdict(WorkingMemory)
+        self._working = self._on_goals
+        self._put_off: dict[str, int] = {}  # errands, and until when
         self._fruitless: tuple[Goal, Plan] | None = None  # the last plan, if it brought nothing
         self._deaths: list[int] = []  # their ticks
         self.stop: Stop | None = None  # why it ended short of the goal
@@ -54,8 +59,9 @@ class Agent:
         interface = self._interface
         tree = yield from think(partial(self._mind.decomposer.decompose, wants, interface.state()))
         kept = tree.uses() + Counter({item: want.count for want in wants for item in self._facts.members(want.name)})
-        if tree.steps and (errand := (yield from self._errand(tree))):
-            tree, kept = errand, kept + errand.uses()
+        self._working = self._on_goals
+        if tree.steps and self._mind.runs_errands and (errand := (yield from self._errand(tree))):
+            tree, kept, self._working = errand, kept + errand.uses(), self._on_errands
         self._emit(Decomposed(interface.status.tick, tree.steps, tree.parents))
         self._judge(tree.steps)
         if tree.reason:
@@ -77,12 +83,17 @@ class Agent:
         return sum(now.tick - tick <= WITHIN_MINUTES * 60 * TICKS_PER_SECOND for tick in self._deaths) >= MOST_DEATHS
 
     def _errand(self, tree: GoalTree) -> Routine[GoalTree | None]:
-        """The goals of the most pressing errand that can be run."""
-        state = self._interface.state()
+        """The goals of the most pressing errand. One that comes to nothing is put off, and never ends the episode."""
+        state, tick = self._interface.state(), self._interface.status.tick
         for want in errands(self._facts, state, tree):
-            errand = yield from think(partial(self._mind.decomposer.decompose, [want], state))
-            if errand.steps and not self._working[errand.steps[0].target].hopeless():
-                return errand
+            if tick < self._put_off.get(want.name, 0):
+                continue
+            with suppress(NoAnswerError):
+                errand = yield from think(partial(self._mind.decomposer.decompose, [want], state))
+                if errand.steps and not self._on_errands[errand.steps[0].target].hopeless():
+                    return errand
+            self._on_errands.clear()
+            self._put_off[want.name] = tick + PUT_OFF
         return None
 
     def _attempt(self, goal: Goal) -> Routine[None]:

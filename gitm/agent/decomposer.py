@@ -43,16 +43,15 @@ class Decomposer:
             node.goal = node.goal.model_copy(update={"info": self._info(node.goal)})
         return GoalTree(roots)
 
-    def _sound_routes(self, item: str) -> list[Route]:
+    def _sound_routes(self, item: str, peaceful: bool) -> list[Route]:
         """The routes to an item from bare hands that lead in no circle, and are not far slower than the best."""
+        state = State(peaceful=peaceful)
 
         def works(route: Route) -> bool:
-            return self.decompose(
-                [Want(name=item)], State(), allows=lambda r: r == route or made_by(r) != item
-            ).feasible
+            return self.decompose([Want(name=item)], state, allows=lambda r: r == route or made_by(r) != item).feasible
 
-        expansion = Expansion(self.economy, State(), (item,), gather=True)
-        priced = expansion.routes(Ledger.opening(self._facts, State(), ()), [item], 1, gather=True)
+        expansion = Expansion(self.economy, state, (item,), gather=True)
+        priced = expansion.routes(Ledger.opening(self._facts, state, ()), [item], 1, gather=True)
         priced = [(price, route) for price, route in priced if _is_plain(route) or works(route)]
         return [route for price, route in priced if price <= SLOWER * priced[0][0] + SLACK]
 

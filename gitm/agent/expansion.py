@@ -103,7 +103,11 @@ class Expansion:
             return short * min(known.get(option, math.inf) for option in options) if short > 0 else 0
 
         for item in items:
-            priced += [(prices.cost(find, count, price_of), find) for find in self.finds(item)] if gather else []
+            finds = self.finds(item) if gather else []
+            tooling = [self._tool_price(ledger, find) for find in finds]  # only its difference tells them apart
+            least = min((price for price, find in zip(tooling, finds, strict=True) if find.block), default=0)
+            extras = (max(0, price - least) for price in tooling)
+            priced += [(prices.cost(f, count, price_of) + extra, f) for f, extra in zip(finds, extras, strict=True)]
             for recipe in self._facts.recipes_for.get(item, ()):
                 stocked = [sum(ledger.stock.get(option, 0) for option in part.options) for part in recipe.ingredients]
                 times = math.ceil(count / recipe.count)
@@ -121,6 +125,10 @@ class Expansion:
         priced = [pair for pair in priced if pair[0] < math.inf]
         allowed = [pair for pair in priced if not (gather and self._allows) or self._allows(pair[1])]
         return sorted(allowed, key=lambda pair: pair[0])
+
+    def _tool_price(self, ledger: Ledger, find: Find) -> float:
+        tools = self._facts.blocks[find.block].harvest if find.block else ()
+        return self._price(tools) if tools and not any(ledger.uses[tool] for tool in tools) else 0
 
     def _price(self, options: Sequence[str]) -> float:
         return min(self.prices.get(option, prices.IRREPLACEABLE) for option in options)

@@ -39,6 +39,7 @@ class Mind:
     model: Model | None = None
     summarise: Callable[[Shelf], Reference | None] | None = None
     interpret: Callable[[str], tuple[Want, ...]] | None = None
+    runs_errands: bool = True
 
     @classmethod
     def of(
@@ -64,6 +65,7 @@ class Mind:
             model,
             partial(summarise, model, facts),
             lambda wish: interpret(wish, facts, decomposer, known, consultant),
+            runs_errands=parts.decomposition and parts.knowledge,
         )
 
     @property

@@ -40,10 +40,12 @@ class Examiner:
     def subject(self, goal: Goal) -> str:
         return goal.any_of or next((k for k in KINDS if goal.object in self._facts.groups[k]), goal.object)
 
-    def sound_ways(self, goal: Goal) -> list[Way]:
+    def sound_ways(self, goal: Goal, peaceful: bool = False) -> list[Way]:
         """Those from bare hands, and the one that what is held opens."""
         items = dict.fromkeys([goal.object, *self._facts.members(self.subject(goal))])
-        sound = [Way.of(self._facts, route) for item in items for route in self._decomposer.sound_routes(item)]
+        sound = [
+            Way.of(self._facts, route) for item in items for route in self._decomposer.sound_routes(item, peaceful)
+        ]
         same = any(way.fits(self._facts, _named(goal)) for way in sound)
         return sound + ([Way.of_step(goal)] if goal.method in ("craft", "smelt") and not same else [])
 
@@ -57,10 +59,12 @@ class ModelDecomposer:
         self._examiner = Examiner(facts, decomposer)
         self._beliefs = Beliefs(facts, decomposer if knowledge else None)
         self._checked: dict[str, Reply] = {}  # by item
+        self._peaceful = False
         self._asked_unverified: set[str] = set()
 
     def decompose(self, wants: Sequence[Want], state: State, *, gather: bool = True) -> GoalTree:
         """Lay the tree out along the routes named so far, ask about its topmost open step, and lay it out again."""
+        self._peaceful = state.peaceful
         if not self._knowledge:
             for want in wants:
                 self._believe(want.name, frozenset())
@@ -75,7 +79,11 @@ class ModelDecomposer:
 
     def _ask(self, goal: Goal) -> Reply:
         assert self._knowledge
-        facts, subject, sound = self._facts, self._examiner.subject(goal), self._examiner.sound_ways(goal)
+        facts, subject, sound = (
+            self._facts,
+            self._examiner.subject(goal),
+            self._examiner.sound_ways(goal, self._peaceful),
+        )
         asked = question(subject, self._knowledge.info(goal), self._examiner.schema)
         return self._consultant.settle(
             subject, asked, Reply, lambda reply: ways.check(facts, reply, sound), ways.narrow_schema(facts, sound)
@@ -106,7 +114,10 @@ class ModelDecomposer:
         item, facts = made_by(route), self._facts
         if (reply := self._checked.get(item)) is None or Way.of(facts, route).fits(facts, reply.route):
             return True
-        return not any(Way.of(facts, r).fits(facts, reply.route) for r in self._beliefs.decomposer.sound_routes(item))
+        return not any(
+            Way.of(facts, r).fits(facts, reply.route)
+            for r in self._beliefs.decomposer.sound_routes(item, self._peaceful)
+        )
 
     def _label(self, goal: Goal) -> Goal:
         reply = self._checked.get(goal.object)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from gitm.game import names
-from gitm.game.facts import GameFacts
+from gitm.game.facts import SILK_TOUCH, GameFacts
 from gitm.game.timing import SLOTS
 from gitm.records.errors import InputError
 from gitm.records.plans import Want
@@ -84,6 +84,8 @@ def read_inventory(facts: GameFacts, text: str) -> dict[str, int]:
         if typed.strip().lower().removeprefix("minecraft:") == "air":
             continue  # how the game lists an empty slot
         name = _resolve(facts, typed, groups=False)
+        if name == SILK_TOUCH:
+            raise InputError(f"{name} is no item to start with. Leave it out.")
         inventory[name] += _checked(name, int(count) if equals else 1, least=0)
     return dict(+inventory)
 

@@ -16,7 +16,7 @@ class RulePlanner:
 
     def plan(self, query: Query) -> Plan:
         goal = query.goal
-        args = _amount(goal)
+        args: dict[str, JsonValue] = {"object": goal.target, "count": goal.count}
         if goal.method in ("craft", "smelt"):
             args["materials"] = list(goal.material)
         if goal.fuel:
@@ -36,7 +36,3 @@ class RulePlanner:
         down = Action(name="dig_down", args={"ylevel": level, "object": goal.sought})
         explore = Action(name="explore", args={"object": goal.sought, "strategy": "underground"})
         return [explore] if y <= level or in_band or source.biomes else [down, explore]
-
-
-def _amount(goal: Goal) -> dict[str, JsonValue]:
-    return {"object": goal.target, "count": goal.count}

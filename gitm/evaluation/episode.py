@@ -10,7 +10,7 @@ from gitm import __version__
 from gitm.agent.agent import Agent, Stop
 from gitm.agent.mind import Mind
 from gitm.evaluation.kit import Kit
-from gitm.game.timing import TICKS_PER_SECOND
+from gitm.game.timing import TICKS_PER_SECOND, Difficulty
 from gitm.interface.interface import Interface
 from gitm.records.errors import GitmError, is_interrupt
 from gitm.records.events import Event, Interpreted, InventoryChanged, Listener, Planned
@@ -25,7 +25,7 @@ from gitm.world.body import Body, World
 class Settings(Record):
     preset: str = "vanilla"
     time_limit: float
-    difficulty: str = "normal"
+    difficulty: Difficulty = "normal"  # of the embedded world
     biome: str | None = None  # of the spawn
     save: Path | None = None
     server: str | None = None

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from gitm import __version__, paths
 from gitm.evaluation.episode import Settings
+from gitm.game.timing import Difficulty
 from gitm.memory.snapshot import Snapshot
 from gitm.records.errors import InputError
 from gitm.records.plans import Record
@@ -23,7 +24,7 @@ class Conditions(Record):
     suite: str
     preset: str
     time_limit: float
-    difficulty: str = "peaceful"  # what a folder from before there were mobs comes nearest to
+    difficulty: Difficulty = "normal"  # of the embedded world
     biome: str | None = None
     save: Path | None
     server: str | None

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from gitm.agent.finds import A_SEASON
 from gitm.agent.requests import split_goals
 from gitm.evaluation.episode import Settings
 from gitm.evaluation.folder import episode_file
@@ -13,6 +14,7 @@ from gitm.evaluation.runner import Job
 from gitm.evaluation.venue import make_world
 from gitm.evaluation.workers import workers
 from gitm.game.facts import SILK_TOUCH, GameFacts
+from gitm.game.timing import DAY, TICKS_PER_SECOND
 from gitm.llm.budget import share
 from gitm.llm.log import ExchangeLog
 from gitm.memory import shelf
@@ -36,12 +38,20 @@ def exercises(facts: GameFacts, steps: Sequence[Goal]) -> dict[str, Task]:
     return tasks
 
 
+def _wait_for(facts: GameFacts, goal: Goal) -> int:
+    """The seconds that an exercise gets beyond the time limit, for the night to come or a crop to grow."""
+    source = facts.easiest_source(goal.source)
+    unfed = goal.method == "farm" and "bone_meal" not in goal.material
+    return A_SEASON if unfed else DAY // TICKS_PER_SECOND if source and source.night else 0
+
+
 class Practice:
     def __init__(self, kit: Kit, settings: Settings, store: Store, logs: Path) -> None:
         self._kit, self._settings, self._store, self._logs = kit, settings, store, logs
         self.usage = Usage()
         self._about: dict[str, str] = {}
         self._tasks: dict[str, Task] = {}
+        self._waits: dict[str, int] = {}
         self._results: list[Result] = []
 
     def run(
@@ -86,6 +96,7 @@ class Practice:
                 raise InfeasibleError(tree.reason)
             for name, task in exercises(kit.facts, tree.steps).items():
                 self._tasks.setdefault(name, task)
+            self._waits |= {goal.target: _wait_for(kit.facts, goal) for goal in tree.steps}
 
     def _jobs(self, tasks: Sequence[Task], seed: int) -> list[Job]:
         settings, memory = self._settings, opening_memory(self._store, self._settings.parts)
@@ -94,7 +105,7 @@ class Practice:
             Job(
                 task,
                 seed,
-                settings.model_copy(update={"model": budget}),
+                settings.model_copy(update={"model": budget, "time_limit": settings.time_limit + self._waits[task.id]}),
                 memory,
                 episode_file(self._logs, task.id, seed, LOG),
                 self._store,

@@ -1,6 +1,9 @@
 """What things cost in game ticks, and the limits of a player's body."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Difficulty = Literal["peaceful", "easy", "normal", "hard"]
 
 TICKS_PER_SECOND = 20
 

@@ -113,6 +113,8 @@ class Atlas(Volume):
             self[at] = real
 
     def _swap(self, leaving: Chunk | None, entering: Chunk) -> None:
+        if leaving and self.shunned:
+            self.shunned = {at for at in self.shunned if (at[0] >> 4, at[2] >> 4) != leaving}
         column = self.column(entering)
         x, z = entering[0] * 4 & PLOT_WRAP, entering[1] * 4 & PLOT_WRAP
         self.trodden[x : x + 4, z : z + 4] = False

@@ -7,18 +7,20 @@ import numpy as np
 
 from gitm.game.facts import GameFacts
 from gitm.game.palette import LAVA, SIDES, Palette, Position, shifted
+from gitm.interface import diet
 from gitm.interface.atlas import Atlas, Rows
 from gitm.interface.manners import Manners
 from gitm.interface.places import Places
 from gitm.interface.sight import RAY_SETS, Sight
 from gitm.interface.toolbelt import Toolbelt
 from gitm.records.events import InventoryChanged, Listener, MobsSeen, Stepped
-from gitm.world.body import Body, Creature
+from gitm.world.body import Body, Creature, Status
 from gitm.world.primitives import DONE, Attack, Dig, Equip, Move, Outcome, Pillar, Place, Primitive, Use
 from gitm.world.scheduler import INTERRUPTED, Routine
 from gitm.world.volume import RANGE
 
 FEW = 40  # new blocks; more than that come of a new view, and not of a change
+DIRE = 6  # health
 SWEEP = 10  # ticks between two looks for mobs and at the biome
 COMMON_RANGE = 8  # a block that lies under any ground is not worth a longer walk
 
@@ -45,6 +47,7 @@ class Player:
         self.origin = self.position
         self.biome: str | None = None
         self.mobs: list[Creature] = []  # in sight at the last sweep
+        self.blows = 0
         self.kills: Counter[str] = Counter()
         self.lost_mobs: dict[int, int] = {}  # those that could not be got at, and until when they are left alone
         self.own_work: set[Position] = set()  # blocks of a building, which no route digs through
@@ -108,8 +111,9 @@ class Player:
             raise
         if outcome and isinstance(primitive, Place | Pillar | Use):
             self.manners.placed(feet if isinstance(primitive, Pillar) else primitive.at)
-        elif isinstance(primitive, Attack) and outcome and foe and self.sight.has_fallen(primitive.mob):
-            self.kills[foe.name] += 1
+        elif outcome and foe:
+            self.blows += 1
+            self.kills[foe.name] += self.sight.has_fallen(foe.id)
         elif outcome and isinstance(primitive, Equip):
             self.grip = primitive
         elif isinstance(primitive, Move) and outcome != INTERRUPTED:
@@ -166,6 +170,12 @@ class Player:
         held, self.regrip = self.status.held, None
         if self.grip.enchantment or (held != tool and (tool or (held and self.facts.items[held].tool))):
             yield from self.insist(Equip(tool))
+
+    def best_meal(self, now: Status) -> str | None:
+        """Only in dire need is it something that a goal needs."""
+        return diet.best_meal(
+            self.facts, diet.meals(self.facts, now.inventory, self.needed if now.health > DIRE else {}), now.food
+        )
 
     def scaffolds(self) -> dict[str, int]:
         spare = {item: self.status.inventory.get(item, 0) - self.needed.get(item, 0) for item in self.facts.scaffolds}

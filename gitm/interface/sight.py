@@ -14,7 +14,7 @@ from gitm.game.timing import EYE_HEIGHT
 from gitm.interface.atlas import Atlas, Rows
 from gitm.world.body import Body, Creature, LooseItem
 from gitm.world.kernel import kernel
-from gitm.world.reach import crossing, in_line, line_is_clear
+from gitm.world.reach import crossing, in_line, in_reach, line_is_clear
 from gitm.world.volume import RANGE, WRAP, cell, chunks_around
 
 FEEL = 10
@@ -171,18 +171,18 @@ class Sight:
 
     def loose_items(self, feet: Position, items: Container[str]) -> list[LooseItem]:
         """Such dropped items close by as are in sight, or were when their place was last in sight."""
-        known = {loose: None for loose in self._piles if math.dist(loose.at, feet) <= ITEMS_SEEN}
+        known = [loose for loose in self._piles if math.dist(loose.at, feet) <= ITEMS_SEEN]
         there = [it for it in self._body.loose_items() if it.item in items and math.dist(it.at, feet) <= ITEMS_SEEN]
-        for loose in dict.fromkeys([*there, *(loose for loose in known if loose.item in items)]):
-            if self._shows_pile(loose.at, feet):
-                known.pop(loose, None)
-                known.update({loose: None} if loose in there else {})
-        self._piles = list(known)
-        return [loose for loose in known if loose.item in items]
+        places = {loose.at for loose in (*there, *known) if loose.item in items}
+        shown = {at for at in places if self._shows_pile(at, feet)}
+        self._piles = [loose for loose in known if loose.item not in items or loose.at not in shown]
+        self._piles += [loose for loose in there if loose.at in shown]
+        return [loose for loose in self._piles if loose.item in items]
 
     def _shows_pile(self, at: Position, feet: Position) -> bool:
         """Also where it has just fallen to: beside the body, or down a shaft whose mouth is in sight."""
         mirror, height = self._body.blocks(), 1
         while height < FALL_SEEN and not self._flags[mirror[at[0], at[1] + height, at[2]]] & OPAQUE:
             height += 1
-        return math.dist(at, feet) < 2.5 or in_line(mirror.cells, self._flags, OPAQUE, *feet, *at, height)
+        at_hand = math.dist(at, feet) < 2.5 or in_reach(mirror.cells, self._flags, *feet, *at)
+        return at_hand or in_line(mirror.cells, self._flags, OPAQUE, *feet, *at, height)

@@ -13,6 +13,7 @@ from gitm.records.plans import Record
 
 USES_SHOWN = 6
 RARE = 0.1
+REMOTE = 10_000  # blocks walked to find a block
 COMMON = 1000  # blocks walked to find a mob; a rarer one is named only where nothing else gives the item
 LONGEST_NAME = 200
 
@@ -50,6 +51,10 @@ def find_document(facts: GameFacts, text: str) -> Document:
     for document in article_documents(facts):
         if document.title.lower() == " ".join(text.lower().split()):
             return document
+    if (mob := facts.mobs.get(text.strip().lower())) and mob.name not in facts.items:
+        drops = ", ".join(drop.item for drop in mob.drops) or "nothing"
+        about = f"A mob with {mob.health:g} health, found {mob.haunt.where}. It can drop {drops}."
+        return Document(title=mob.name.title(), text=about, kind="article", name=mob.name)
     try:
         name = names.resolve(facts, text[:LONGEST_NAME])
     except names.UnknownNameError as error:
@@ -63,7 +68,10 @@ def _ways_to_get(facts: GameFacts, item: Item) -> Iterator[str]:
     """The usual ways come first: a small model takes the first that it reads."""
     recipes = facts.recipes_for.get(item.name, ())
     blocks = facts.dropped_by.get(item.name, [])
+    living = list(_from_living_things(facts, item.name))
     rare = [name for name in blocks if recipes and _is_rare(facts.blocks[name], item.name)]
+    remote = all(facts.source_of[name].search + facts.source_of[name].trek > REMOTE for name in blocks)
+    yield from living if remote else ()
     places = defaultdict(list)
     for name in (name for name in blocks if name not in rare):
         places[facts.source_of[name].where, digging.tools_giving(facts.blocks[name], item.name)].append(name)
@@ -73,7 +81,7 @@ def _ways_to_get(facts: GameFacts, item: Item) -> Iterator[str]:
     if item.name in facts.source_of and not blocks and (block := facts.blocks[item.name]).drops:
         where = facts.source_of[item.name].where
         yield f"The block is found {where}. Mined without Silk Touch, it drops {block.drops[0].item} and not itself."
-    yield from _from_living_things(facts, item.name)
+    yield from () if remote else living
     yield from map(_recipe, sorted(recipes, key=lambda recipe: recipe.station != "furnace"))
     if item.name in facts.catches:
         yield f"It is {'now and then ' * (facts.catches[item.name] < 100)}caught with a fishing_rod."

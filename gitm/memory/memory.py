@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 
 from gitm.memory import shelf
-from gitm.memory.fitting import fitted, is_portable, suits
+from gitm.memory.fitting import fitted, gets, is_portable, suits
 from gitm.memory.shelf import Shelf
 from gitm.memory.snapshot import CachedReply, Snapshot
 from gitm.memory.store import Store
@@ -28,14 +28,14 @@ class Memory:
 
     def reference(self, goal: Goal) -> Reference | None:
         """The plan to show the planner: the goal's own, a starter plan, or a similar goal's."""
-        plans = [shelf.leading(held.get(goal.target, ())) for held in (self._own, self._starter)]
+        plans = [shelf.leading(_for(goal, held)) for held in (self._own, self._starter)]
         plan = next(filter(None, plans), None) or self._borrow(goal, self._starter | self._own, shelf.leading)
         return plan and fitted(plan, goal)
 
     def proven(self, goal: Goal) -> Reference | None:
         """The plan to run without asking. A starter plan is none until it has worked here."""
-        if goal.target in self._own:
-            plan = shelf.proven(self._own[goal.target])
+        if own := _for(goal, self._own):
+            plan = shelf.proven(own)
         else:
             plan = self._borrow(goal, self._own, _proven_and_portable)
         return plan and fitted(plan, goal)
@@ -69,3 +69,11 @@ def _proven_and_portable(plans: Shelf) -> Reference | None:
 def shelves(plans: Iterable[Reference]) -> dict[str, Shelf]:
     by_goal = groupby(sorted(plans, key=lambda plan: plan.goal), lambda plan: plan.goal)
     return {goal: tuple(group) for goal, group in by_goal}
+
+
+def _for(goal: Goal, held: Mapping[str, Shelf]) -> Shelf:
+    """Its plans, less those that get it in another way than is now meant: wool is hunted, shorn or crafted."""
+    plans = held.get(goal.target, ())
+    if goal.method == "obtain":
+        return plans
+    return tuple(plan for plan in plans if suits(plan, goal) or not any(gets(a, goal.target) for a in plan.actions))

@@ -1,9 +1,12 @@
 import pytest
 
+from gitm.agent.rule_planner import RulePlanner
 from gitm.memory.store import Store
 from gitm.records.events import FedBack, Planned
+from gitm.records.plans import Action, Plan
 from gitm.world.embedded.inventory import Slot
 from gitm.world.primitives import Craft
+from tests.scenes import Scene
 
 
 def failures(scene):
@@ -130,3 +133,26 @@ def test_ctrl_c_inside_a_compiled_function_is_an_interrupt(scene):
 
     scene.spawn()
     assert scene.solve("log", listener=listener).status == "interrupted"
+
+
+def test_a_remembered_plan_is_not_run_when_the_goal_is_to_be_got_in_another_way(kit, tmp_path):
+    store, hunt, craft = Store(tmp_path / "memory.db"), Scene(kit), Scene(kit)
+    hunt.spawn()
+    for z in range(3):
+        hunt.summon("sheep", (4, 64, z))
+    assert hunt.solve("white wool", store=store, reuse=True).success
+    craft.spawn(string=4)
+    assert craft.solve("white wool", store=store, reuse=True).plans == {"rules": 1}
+
+
+def test_an_errand_that_comes_to_nothing_is_put_off_and_the_goal_is_still_met(scene):
+    scene.fill("oak_log", (-9, 64, 0), (-9, 67, 0)).spawn()
+    scene.set_food(3)
+
+    class NoHunter(RulePlanner):
+        def plan(self, query):
+            idle = Plan(action_list=(Action(name="eat"),), made_by="rules")
+            return idle if query.goal.target == "meat" else super().plan(query)
+
+    assert scene.solve("log", planner=NoHunter(scene.kit.facts)).success
+    assert goals(scene) == ["meat"] * 3 + ["log"]

@@ -38,10 +38,10 @@ def test_the_model_is_asked_from_the_top_down_with_retrieved_text_and_counts_are
     assert (tree.steps[-1].info, any(step.unverified for step in tree.steps)) == ("dig down to y = -56", False)
 
 
-@pytest.mark.parametrize("material", ["poppy", "rose_bush"])
-def test_of_several_sound_routes_the_tree_takes_the_models(decompose, material):
-    tree, _ = decompose("red dye", in_turn(route("craft", material), route("mine"), to="Item:"))
-    assert [(step.object, step.method) for step in tree.steps] == [(material, "gather"), ("red_dye", "craft")]
+@pytest.mark.parametrize("materials", [["orange_tulip"], ["red_dye", "yellow_dye"]])
+def test_of_several_sound_routes_the_tree_takes_the_models(decompose, materials):
+    tree, _ = decompose("orange dye", in_turn(route("craft", *materials), to="Item: orange_dye"))
+    assert (tree.steps[-1].object, sorted(tree.steps[-1].material)) == ("orange_dye", materials)
 
 
 @pytest.mark.parametrize(
@@ -101,6 +101,12 @@ def test_a_route_that_only_an_article_gives_stands_marked_unverified(decompose):
     assert honey.material == {"glass_bottle": 4}
     assert {"campfire", "glass_bottle"} < {step.object for step in tree.steps[: tree.steps.index(honey)]}
     assert (tree.steps[-1].object, asked[0].endswith("Item: honey_bottle")) == ("honey_block", True)
+
+
+def test_on_peaceful_a_model_is_held_to_the_routes_that_work_there(scene):
+    scene.fill("cobweb", (2, 64, 0)).spawn(stone_sword=1, stone_pickaxe=1)
+    with serving(sensible) as (url, _):
+        assert scene.solve("string", model=settings(url)).success
 
 
 def test_a_model_routes_and_plans_a_hunt_and_a_milking(scene):

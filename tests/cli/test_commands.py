@@ -133,7 +133,7 @@ def test_eval_does_only_what_is_missing_and_workers_change_no_result(tmp_path):
     table = gitm(*options, tmp_path / "one", "--seeds", "0-3").stdout
     assert (tmp_path / "one/episodes/diamond-0.json").stat().st_mtime_ns == kept
     assert "iron_pickaxe" in table
-    assert "Preset: paper. Planner: rules" in table
+    assert "Preset: paper. Difficulty: normal. Planner: rules" in table
     summary = answer(*options, tmp_path / "two", "--seeds", "0-3", "--workers", 2)
     assert episodes(tmp_path / "one") == episodes(tmp_path / "two")
     assert summary["episodes"] == summary["tasks"]["diamond"]["episodes"] == 4

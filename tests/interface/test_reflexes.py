@@ -210,3 +210,14 @@ def test_unarmed_at_night_it_goes_to_bed_when_told_to(night):
     night.spawn(white_bed=1)
     assert night.act("sleep").message == "slept until morning"
     assert night.world.tick < 400
+
+
+@pytest.mark.parametrize("mob", ["zombie", "creeper"])
+def test_a_monster_that_cannot_get_at_it_does_not_keep_it_from_its_work(scene, mob):
+    scene.world.difficulty = "normal"
+    scene.fill("oak_log", (-1, 64, 0)).fill("stone", (4, 64, 0)).spawn()
+    scene.summon(mob, (4, 65, 0))
+    scene.set_time(12600)
+    feedback = scene.act("mine", object="log")
+    assert (feedback.ok, sum(feedback.reflexes.values())) == (True, 1)
+    assert scene.world.tick < 200

@@ -55,7 +55,7 @@ def test_a_blow_needs_a_mob_at_arms_length_and_a_rested_arm(scene):
     first, second, far, hidden = mobs = [scene.summon("chicken", at) for at in places]
     assert set(scene.body.creatures()) == {Creature(mob, "chicken", at) for mob, at in zip(mobs, places, strict=True)}
     assert [scene.do(Attack(mob))[0].reason for mob in (far, hidden)] == ["it is out of reach"] * 2
-    do_all(scene, Equip("iron_sword"))
+    do_all(scene, Equip("iron_sword"), Wait(13))
     start = scene.world.tick
     do_all(scene, Attack(first), Attack(second))
     assert scene.world.tick - start in scene.about(1 + 13)

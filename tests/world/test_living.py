@@ -85,7 +85,7 @@ def test_jumping_makes_hungry_and_walking_does_not(scene):
 
 
 @pytest.mark.parametrize(
-    ("food", "saturation", "ticks", "health"), [(20, 20, 35, 14), (19, 0, 75, 11), (19, 0, 2000, 12), (17, 0, 2000, 10)]
+    ("food", "saturation", "ticks", "health"), [(20, 20, 45, 14), (19, 0, 85, 11), (19, 0, 2000, 12), (17, 0, 2000, 10)]
 )
 def test_wounds_heal_fast_when_sated_slowly_when_fed_and_not_when_hungry(scene, food, saturation, ticks, health):
     body = scene.spawn()

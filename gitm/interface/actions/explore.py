@@ -50,7 +50,9 @@ def _sought(player: Player, name: str) -> Sought:
     if name in facts.biomes:
         return Land(player, name)
     mobs, blocks = facts.mobs_for(name), [block for block in facts.blocks_for(name) if block in facts.source_of]
-    usual = any(drop.item == name and drop.chance == 1 for mob in mobs for drop in facts.mobs[mob].drops)
-    if mobs and (not blocks or (usual and facts.easiest_source([*blocks, *mobs]) is facts.easiest_source(mobs))):
+    if mobs and not blocks:
         return Prey(player, name)
-    return Quarry(player, name)
+    quarry = Quarry(player, name)
+    usual = any(drop.item == name and drop.chance == 1 for mob in mobs for drop in facts.mobs[mob].drops)
+    easier = usual and facts.easiest_source([*blocks, *mobs]) is facts.easiest_source(mobs)
+    return Prey(player, name) if easier and player.status.difficulty != "peaceful" and not quarry.nearest() else quarry

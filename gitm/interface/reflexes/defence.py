@@ -26,13 +26,15 @@ class Defence:
         self._dangerous = frozenset(name for name, row in self._rows.items() if row.damage)
         self._hurt_at = -SMARTING
         self._calm_until = 0
+        self._let_be: dict[int, float] = {}  # by mob, how far off it was
         self._sheltered_at = -NEXT_SHELTER
 
     def is_threatened(self, now: Status) -> bool:
         return any(math.dist(mob.at, now.position) < 7 for mob in self._threats(now))
 
     def due(self, now: Status, hurt: bool) -> tuple[str, Routine[object]] | None:
-        self._hurt_at = now.tick if hurt else self._hurt_at
+        if hurt:
+            self._hurt_at, self._let_be = now.tick, {}
         if now.tick < self._calm_until:
             return None
         threats = self._threats(now)
@@ -45,13 +47,13 @@ class Defence:
         row = self._rows[mob.name]
         quick = not combat.ticks_to_kill(self._player, row, combat.weapon_for(self._player, row))
         if row.behaviour == "explode" and not quick:
-            return f"flee {mob.name}", self._tried(self._evade(mob))
+            return f"flee {mob.name}", self._tried(mob, self._evade(mob))
         if row.behaviour != "shoot":
             if now.health > RESERVE or quick or len(threats) == 1:
-                return f"fight {mob.name}", self._tried(self._stand(mob))
+                return f"fight {mob.name}", self._tried(mob, self._stand(mob))
         elif now.health - sum(self._toll(other, mob, now) for other in threats) >= RESERVE or quick:
-            return f"fight {mob.name}", self._tried(self._charge(mob))
-        return f"flee {mob.name}", self._tried(self._get_away(mob))
+            return f"fight {mob.name}", self._tried(mob, self._charge(mob))
+        return f"flee {mob.name}", self._tried(mob, self._get_away(mob))
 
     def _way(self, mob: Creature) -> str:
         return self._rows[mob.name].behaviour
@@ -70,7 +72,9 @@ class Defence:
         way, distance = self._way(mob), math.dist(mob.at, now.position)
         if way == "shoot" and now.tick < self._hurt_at + SMARTING:
             return True
-        return distance <= (7 if way == "explode" and mob.roused else TOO_NEAR[way])
+        if self._is_lit(mob):
+            return distance <= 7
+        return distance <= min(TOO_NEAR[way], self._let_be.get(mob.id, math.inf) - 0.5)
 
     def _toll(self, mob: Creature, foe: Creature, now: Status) -> float:
         """The harm to expect from one mob while the foe is being dealt with."""
@@ -79,11 +83,19 @@ class Defence:
         ticks += combat.ticks_to_kill(self._player, foes, combat.weapon_for(self._player, foes))
         return row.damage * (0.5 + ticks / row.cooldown) if row.behaviour == "shoot" else 1
 
-    def _tried(self, routine: Routine[object]) -> Routine[None]:
-        """A reflex that found nothing to do leaves the body to its plan for a moment."""
-        start = self._player.status.tick
-        if not (yield from routine) or self._player.status.tick == start:
-            self._calm_until = self._player.status.tick + timing.SHRUG_OFF
+    def _tried(self, mob: Creature, routine: Routine[object]) -> Routine[None]:
+        """A mob against which there was nothing to do is let be, until it comes nearer or does harm."""
+        player = self._player
+        start, blows = player.status, player.blows
+        yield from routine
+        idle = player.blows == blows and player.position == start.position and player.status.health >= start.health
+        if idle and (seen := player.spot(mob.id)) and seen.at == mob.at and not self._is_lit(seen):
+            self._let_be = {**dict(list(self._let_be.items())[-8:]), mob.id: math.dist(mob.at, start.position)}
+        if player.status.tick == start.tick:
+            self._calm_until = start.tick + timing.SHRUG_OFF
+
+    def _is_lit(self, mob: Creature) -> bool:
+        return mob.roused and self._way(mob) == "explode"
 
     def _stand(self, mob: Creature) -> Routine[bool]:
         """One blow at what comes by itself."""

@@ -2,7 +2,6 @@
 
 from gitm.game import timing
 from gitm.game.palette import FALLS, HURTS, LAVA, SOLID, WATER, shifted
-from gitm.interface import diet
 from gitm.interface.player import SWEEP, Player
 from gitm.interface.reflexes import escapes
 from gitm.interface.reflexes.defence import Defence
@@ -13,7 +12,6 @@ from gitm.world.scheduler import Routine
 
 PECKISH = 8  # food at which it eats though it is not wounded
 HURT = 13  # health at which it eats its fill, which heals faster
-DIRE = 6  # health at which it eats even what a goal needs
 STUCK = 4  # moves refused in a row
 RESPITE = 200  # ticks before a reflex that did not work is tried again
 
@@ -81,10 +79,11 @@ class Reflexes:
         if now.tick < self._idle_until or now.air < timing.FULL_AIR:
             return None
         wounded = now.health < timing.FULL_HEALTH - 1
-        if now.food <= PECKISH or now.food < (timing.FULL_FOOD if now.health <= HURT else timing.WELL_FED) * wounded:
-            choices = diet.meals(player.facts, now.inventory, player.needed if now.health > DIRE else {})
-            if (meal := diet.best_meal(player.facts, choices, now.food)) and not self._defence.is_threatened(now):
-                return f"eat {meal}", self._once(Eat(meal))
+        hungry = now.food <= PECKISH or (
+            wounded and now.food < (timing.FULL_FOOD if now.health <= HURT else timing.WELL_FED)
+        )
+        if hungry and (meal := player.best_meal(now)) and not self._defence.is_threatened(now):
+            return f"eat {meal}", self._once(Eat(meal))
         if now.difficulty != "peaceful" and not self._armour.isdisjoint(now.inventory):
             worn = {items[name].worn_as: items[name].armour for name in now.worn}
             for item in (items[name] for name in now.inventory):

@@ -2,7 +2,6 @@
 
 from gitm.game import timing
 from gitm.game.palette import LIQUID, REPLACEABLE, SIDES, SOLID, Position, shifted
-from gitm.interface import diet
 from gitm.interface.player import Player
 from gitm.interface.travel import clear
 from gitm.world.body import Creature, Status
@@ -33,7 +32,7 @@ def hide(player: Player) -> Routine[bool]:
         return False
     start = player.position
     while (now := player.status).position == start and not _gaps(player) and now.air == timing.FULL_AIR:
-        meal = diet.best_meal(player.facts, diet.meals(player.facts, now.inventory, {}), now.food)
+        meal = player.best_meal(now)
         if meal and now.food < timing.FULL_FOOD and now.health < MENDED and (yield from player.do(Eat(meal))):
             continue
         healing = now.health < MENDED and now.food >= timing.WELL_FED

@@ -50,9 +50,7 @@ class EmbeddedBody:
         self._pulsing = False
         for item, count in inventory.items():
             if world.facts.items[item].token:
-                if item == EXPERIENCE:
-                    continue
-                raise InputError(f"{item} is no item to start with. Leave it out.")
+                continue
             self.inventory.add(pile := Slot.new(world.facts, item, count))
             if pile.count:
                 raise InputError(f"The inventory does not fit into {SLOTS} slots. Give fewer items.")
