@@ -92,9 +92,10 @@ class Economy:
         return replace(find, setup=find.setup + setup + search)
 
     def _trek(self, name: str, source: Source, state: State) -> float:
-        if self.facts.biome_kind(state.biome) in source.biomes:
+        biomes = () if source.trek else source.biomes
+        if self.facts.biome_kind(state.biome) in biomes:
             return 0
-        return min(self.facts.trek(source), *(state.remembered.get(it, math.inf) for it in (name, *source.biomes)))
+        return min(self.facts.trek(source), *(state.remembered.get(it, math.inf) for it in (name, *biomes)))
 
 
 def cost(find: Find, count: int, price_of: Callable[[tuple[str, ...], int], float], shared_by: int = 1) -> float:

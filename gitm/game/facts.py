@@ -294,7 +294,9 @@ class GameFacts(Fact):
 
     def trek(self, source: Source) -> float:
         """The blocks walked, on average, before the search can start."""
-        return 1 / sum(1 / self.biomes[name].search for name in source.biomes) if source.biomes else source.trek
+        if source.trek or not source.biomes:
+            return source.trek
+        return 1 / sum(1 / self.biomes[name].search for name in source.biomes)
 
     def blocks_for(self, name: str) -> tuple[str, ...]:
         """The blocks meant by a name: those that give the item or group, or else the block so named."""
