@@ -4,7 +4,8 @@ from typing import Any
 
 from gitm.agent.decomposer import Decomposer
 from gitm.agent.ways import Reply, Way, known_name
-from gitm.game.facts import GameFacts, Ingredient, Recipe
+from gitm.game.facts import GameFacts
+from gitm.game.rows import Ingredient, Recipe
 from gitm.records.plans import Goal, Method
 
 NOTHING: dict[str, Any] = {

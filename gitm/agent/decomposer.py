@@ -9,7 +9,8 @@ from gitm.agent.goal_tree import GoalTree, post_order
 from gitm.agent.ledger import Ledger
 from gitm.agent.merging import merge
 from gitm.agent.prices import Economy
-from gitm.game.facts import GameFacts, Ingredient
+from gitm.game.facts import GameFacts
+from gitm.game.rows import Ingredient
 from gitm.records.plans import Goal, State, Want
 
 GRANTED = ("crafting_table", "furnace")  # when nothing may be gathered; so is fuel

@@ -12,7 +12,7 @@ from gitm.agent.goal_tree import Node
 from gitm.agent.ledger import Ledger
 from gitm.agent.prices import Economy
 from gitm.game import digging, timing
-from gitm.game.facts import SILK_TOUCH, Block, Recipe
+from gitm.game.rows import SILK_TOUCH, Block, Recipe
 from gitm.records.plans import Goal, State
 
 Route = Recipe | Find

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from gitm.game import digging, experience, farming, timing
-from gitm.game.facts import EXPERIENCE, SILK_CARRIER, SILK_TOUCH, Drop, GameFacts
+from gitm.game.facts import GameFacts
+from gitm.game.rows import EXPERIENCE, SILK_CARRIER, SILK_TOUCH, Drop
 from gitm.records.plans import Method, State
 
 Need = tuple[tuple[str, ...], int]  # so many of any of these items

@@ -9,7 +9,8 @@ import networkx as nx
 
 from gitm.agent.finds import Find, as_things_are, finds_of
 from gitm.game import timing
-from gitm.game.facts import GameFacts, Recipe, Source
+from gitm.game.facts import GameFacts
+from gitm.game.rows import Recipe, Source
 from gitm.records.plans import State
 
 OUT_OF_SIGHT = 20

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from gitm.game import names
-from gitm.game.facts import SILK_TOUCH, GameFacts
+from gitm.game.facts import GameFacts
+from gitm.game.rows import SILK_TOUCH
 from gitm.game.timing import SLOTS
 from gitm.records.errors import InputError
 from gitm.records.plans import Want

@@ -55,14 +55,12 @@ def _weapon(facts: GameFacts, state: State, outlook: Outlook, *, at_work: bool) 
 def _food(facts: GameFacts, state: State, outlook: Outlook, meals: Mapping[str, int]) -> Iterator[Want]:
     held, food, meat = state.inventory, sum(meals.values()), facts.groups["meat"]
     animals = (state.nearby[name].distance for name in facts.mobs_for("meat") if name in state.nearby)
-    in_passing = not state.underground and min(animals, default=math.inf) <= IN_PASSING * (
-        1 + (outlook.long and not food)
-    )
+    within = IN_PASSING * (2 if outlook.long and not food else 1)
+    in_passing = not state.underground and min(animals, default=math.inf) <= within
     ailing = state.food <= FAMISHED or state.health <= (BADLY_WOUNDED if state.underground else WOUNDED)
     idle = outlook.waits and outlook.daylight > EVENING
-    if (not food and state.food < timing.WELL_FED and ailing) or (
-        (in_passing or idle) and food < (FOR_LONG if outlook.long else PROVISIONS * outlook.deep)
-    ):
+    short = food < (FOR_LONG if outlook.long else PROVISIONS * outlook.deep)
+    if (ailing and not food and state.food < timing.WELL_FED) or (short and (in_passing or idle)):
         yield Want(name="meat", count=sum(held.get(item, 0) for item in meat) + 1)
     raw = max(meat, key=lambda item: meals.get(item, 0))
     handy = held.get("coal") and ("furnace" in held or "furnace" in state.stations)

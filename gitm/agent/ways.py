@@ -10,7 +10,8 @@ from pydantic import BaseModel, BeforeValidator, Field
 from gitm.agent.expansion import Route
 from gitm.agent.finds import Find
 from gitm.game import digging, names
-from gitm.game.facts import GameFacts, Ingredient
+from gitm.game.facts import GameFacts
+from gitm.game.rows import Ingredient
 from gitm.llm.exchange import object_schema
 from gitm.llm.replies import BadReplyError
 from gitm.records.plans import Goal

@@ -13,7 +13,8 @@ from gitm.evaluation.recording import LOG
 from gitm.evaluation.runner import Job
 from gitm.evaluation.venue import make_world
 from gitm.evaluation.workers import workers
-from gitm.game.facts import SILK_TOUCH, GameFacts
+from gitm.game.facts import GameFacts
+from gitm.game.rows import SILK_TOUCH
 from gitm.game.timing import DAY, TICKS_PER_SECOND
 from gitm.llm.budget import share
 from gitm.llm.log import ExchangeLog

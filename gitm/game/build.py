@@ -5,7 +5,8 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from gitm.game.build_recipes import crafting_recipes, own_recipes
-from gitm.game.facts import Block, Crop, Drop, Enchantment, GameFacts, Item, Mob, Source, Usage
+from gitm.game.facts import GameFacts
+from gitm.game.rows import Block, Crop, Drop, Enchantment, Item, Mob, Source, Usage
 
 Row = Mapping[str, Any]
 DATA_FILES = ("items", "blocks", "recipes", "foods")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
-from gitm.game.facts import Ingredient, Recipe
+from gitm.game.rows import Ingredient, Recipe
 
 Row = Mapping[str, Any]
 Groups = Mapping[str, tuple[str, ...]]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 
-from gitm.game.facts import Recipe
+from gitm.game.rows import Recipe
 
 
 def take(stock: Counter[str], options: Iterable[str], count: int) -> Counter[str]:

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Mapping
 
-from gitm.game.facts import SILK_TOUCH, Block, Drop, GameFacts, Item
+from gitm.game.facts import GameFacts
+from gitm.game.rows import SILK_TOUCH, Block, Drop, Item
 
 UNSILKEN = ("farmland", "dirt_path", "spawner", "trial_spawner", "budding_amethyst", "reinforced_deepslate")
 RESERVE = 10  # uses of the best pickaxe that are kept for ore and not spent on tunnels

@@ -6,185 +6,21 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from gitm.game.rows import (
+    Biome,
+    Block,
+    Crop,
+    Enchantment,
+    Fact,
+    Item,
+    Mob,
+    MobKind,
+    Recipe,
+    Source,
+    Usage,
+)
 
-Shape = Literal["open", "solid", "water", "lava"]
-Trait = Literal["built", "clear", "falls", "hurts", "opens", "replaceable", "sheared", "silken", "tree"]
-
-EXPERIENCE, SILK_TOUCH = "experience", "silk_touch"
-SILK_CARRIER = "golden_shovel"  # gold takes enchantments best, and a shovel takes the least of it
 RARER = 8  # a mob that takes so many times the search of another is not hunted for the same drop
-
-
-class Fact(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class Item(Fact):
-    name: str
-    title: str
-    stack: int = 64
-    durability: int = 0
-    tool: str | None = None  # pickaxe, axe, shovel, hoe, sword or shears
-    speed: float = 1  # on the blocks that this kind of tool suits
-    burn_ticks: int = 0
-    food: float = 0
-    saturation: float = 0
-    sickens: float = 0  # the exhaustion that eating it brings on
-    poisons: bool = False
-    leaves: str | None = None  # what stays when this is used up as an ingredient, eaten or poured out
-    damage: float = 1
-    swing: int = 5  # ticks from one full blow to the next
-    armour: int = 0
-    toughness: int = 0
-    enchantability: int = 0
-    token: bool = False  # it takes no slot: experience, or an enchantment on something held
-
-    @property
-    def worn_as(self) -> str | None:
-        return self.name.rpartition("_")[2] if self.armour else None
-
-
-class Drop(Fact):
-    item: str
-    least: int = 1
-    most: int = 1
-    chance: float = 1
-    alone: bool = False  # when it drops, the later drops do not
-    by_player: bool = False  # only from a mob that a player killed
-
-    @property
-    def mean(self) -> float:
-        return self.chance * (self.least + self.most) / 2
-
-
-class Block(Fact):
-    name: str
-    hardness: float | None = None  # None cannot be broken
-    shape: Shape = "solid"
-    tool: str | None = None  # the kind of tool that digs it at the tool's own speed
-    blades: dict[str, float] = {}  # the speed of shears and swords on it
-    harvest: tuple[str, ...] = ()  # it drops only for these tools; empty means for anything
-    drops: tuple[Drop, ...] = ()
-    traits: tuple[Trait, ...] = ()
-    light: int = 0
-
-
-class Ingredient(Fact):
-    name: str  # an item, or a label for several
-    options: tuple[str, ...]
-    count: int = 1
-
-
-class Recipe(Fact):
-    result: str
-    count: int = 1
-    ingredients: tuple[Ingredient, ...]
-    shape: tuple[str, ...] = ()  # rows of indices into the ingredients; empty when shapeless
-    station: Literal["crafting_table", "furnace", "smithing_table"] | None = None
-
-
-class Source(Fact):
-    """Where blocks or a mob are in a natural Overworld, and about how much searching they take."""
-
-    blocks: tuple[str, ...] = ()
-    where: str
-    underground: bool = False
-    y: int | None = None  # the best height to search at
-    band: tuple[int, int] | None = None  # the heights at which a search is worth while
-    search: int = 0  # blocks walked, or tunnelled, for one find
-    vein: int = 1  # blocks in one find
-    biomes: tuple[str, ...] = ()  # it is found nowhere else, and the search starts there
-    trek: int = 0  # blocks walked before the search can start, as to a village
-    night: bool = False  # on the surface, it is found only then
-
-
-class Spawn(Fact):
-    """One way for a mob to appear. Of those that suit a place, its first counts."""
-
-    biomes: tuple[str, ...] = ()  # none means all; `pasture` is those where farm animals live
-    weight: int = 1
-    pack: tuple[int, int] = (1, 1)
-    below: int | None = None
-    outdoors: bool = False
-    moonlit: bool = False  # the fuller the moon, the likelier
-    chunks: float = 1  # the share of chunks in which it can
-
-
-class Mob(Fact):
-    name: str
-    kind: str = "animal"
-    health: float
-    armour: int = 0
-    height: int = 2
-    speed: float
-    moves: Literal["walk", "climb", "swim", "fly"] = "walk"
-    temper: Literal["peaceful", "neutral", "nocturnal", "hostile"] = "peaceful"
-    behaviour: Literal["flee", "melee", "shoot", "explode"] = "flee"  # once it is roused
-    damage: float = 0
-    cooldown: int = 20
-    sight: int = 16
-    magic: bool = False  # armour does not help against it
-    burns: bool = False  # in daylight
-    splits: bool = False
-    shy: bool = False
-    lays: str | None = None
-    drops: tuple[Drop, ...] = ()
-    spawns: tuple[Spawn, ...]
-    haunt: Source
-
-
-class MobKind(Fact):
-    cap: int
-    range: int
-
-
-class Biome(Fact):
-    kin: tuple[str, ...]
-    search: int
-    warmth: int | None = None
-    herds: float = 0.1
-    pasture: bool = False
-    safe: bool = False  # no monster spawns there
-
-
-class Crop(Fact):
-    block: str
-    seed: str
-    stages: int
-    meal: tuple[int, ...]  # the stages that bone meal may add, each as likely
-    pace: float = 1
-
-    @property
-    def young(self) -> str:
-        return f"young_{self.block}"
-
-
-class Usage(Fact):
-    """What comes of using an item on a block or a mob."""
-
-    tool: str
-    on: tuple[str, ...]
-    fills: str | None = None
-    becomes: str | None = None
-    drops: tuple[Drop, ...] = ()
-    pours: bool = False
-
-    @property
-    def products(self) -> tuple[str, ...]:
-        """What it is done for: a full bucket, a block to mine, or else the drops."""
-        made = self.fills or self.becomes
-        return () if made == "farmland" else (made,) if made else tuple(drop.item for drop in self.drops)
-
-
-class Enchantment(Fact):
-    on: tuple[str, ...]
-    weight: int
-    levels: int = 1
-    first: int
-    step: int = 0
-    span: int
-    rival: str | None = None  # an item takes only one of those that share this
 
 
 class GameFacts(Fact):

@@ -3,7 +3,8 @@
 import math
 import statistics
 
-from gitm.game.facts import Crop, GameFacts
+from gitm.game.facts import GameFacts
+from gitm.game.rows import Crop
 
 SOILS = ("grass_block", "dirt", "farmland")
 MOST_PLANTS = 16  # for a rare drop, sown at one time

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from gitm.game.facts import Block, GameFacts
+from gitm.game.facts import GameFacts
+from gitm.game.rows import Block
 
 Cells = NDArray[np.uint16]
 Flags = NDArray[np.uint8]

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from gitm.game.facts import Block
 from gitm.game.palette import FIRST_BLOCK, HEIGHT, MIN_Y, UNKNOWN, Cells, Palette, Position
+from gitm.game.rows import Block
 from gitm.world.kernel import kernel
 from gitm.world.volume import RANGE, SPAN, WRAP, Chunk, Volume
 

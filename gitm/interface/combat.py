@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 
 from gitm.game import timing
-from gitm.game.facts import Item, Mob
 from gitm.game.palette import Position
+from gitm.game.rows import Item, Mob
 from gitm.interface import routes
 from gitm.interface.player import Player
 from gitm.interface.routes import Aim

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from gitm.game.facts import Source
 from gitm.game.palette import FELT_SOLID, LIQUID, SIDES, SOLID, shifted
+from gitm.game.rows import Source
 from gitm.interface import routes
 from gitm.interface.player import Player
 from gitm.interface.routes import Aim

@@ -3,8 +3,8 @@
 import math
 
 from gitm.game import digging
-from gitm.game.facts import Block, Source
 from gitm.game.palette import FACES, LAVA, WATER, Position, shifted
+from gitm.game.rows import Block, Source
 from gitm.interface.player import ActionError, Player
 from gitm.interface.routes import Aim
 from gitm.interface.stations import pack_up

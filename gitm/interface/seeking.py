@@ -4,8 +4,8 @@ import math
 from typing import Protocol
 
 from gitm.game import timing
-from gitm.game.facts import Source
 from gitm.game.palette import SEA_LEVEL, SIDES, Position, shifted
+from gitm.game.rows import Source
 from gitm.interface.player import Player
 from gitm.interface.prospecting import prospect
 from gitm.interface.routes import Aim

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gitm.game import palette as kinds
-from gitm.game.facts import Mob
 from gitm.game.palette import FACES, HEIGHT, LIQUID, MIN_Y, OPAQUE, SOLID, WATER, Cells, Flags, Position
+from gitm.game.rows import Mob
 from gitm.game.timing import EYE_HEIGHT
 from gitm.interface.atlas import Atlas, Rows
 from gitm.world.body import Body, Creature, LooseItem

@@ -7,8 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from gitm.game import digging, timing
-from gitm.game.facts import SILK_CARRIER, Block, GameFacts, Item
+from gitm.game.facts import GameFacts
 from gitm.game.palette import FELT_SOLID, UNKNOWN, Palette
+from gitm.game.rows import SILK_CARRIER, Block, Item
 from gitm.interface.steps import Costs
 
 LAST_USES = 2  # with no other pickaxe, even the reserve is spent on making way, down to this

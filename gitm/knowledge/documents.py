@@ -6,7 +6,8 @@ from typing import Literal
 
 from gitm import paths
 from gitm.game import digging, farming, names
-from gitm.game.facts import SILK_TOUCH, Block, GameFacts, Item, Recipe
+from gitm.game.facts import GameFacts
+from gitm.game.rows import SILK_TOUCH, Block, Item, Recipe
 from gitm.game.timing import SMELT
 from gitm.records.errors import InputError
 from gitm.records.plans import Record

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from threading import Thread
 from typing import Protocol
 
-from gitm.game.facts import EXPERIENCE, SILK_TOUCH
 from gitm.game.palette import Position
+from gitm.game.rows import EXPERIENCE, SILK_TOUCH
 from gitm.game.timing import FULL_FOOD
 from gitm.world.primitives import Outcome, Primitive
 from gitm.world.volume import Mirror

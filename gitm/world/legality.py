@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 
 from gitm.game import crafting, digging, timing
-from gitm.game.facts import Block, GameFacts, Item, Recipe
+from gitm.game.facts import GameFacts
 from gitm.game.palette import FACES, HEIGHT, MIN_Y, Position, shifted
+from gitm.game.rows import Block, Item, Recipe
 from gitm.world.body import Status
 
 BlockAt = Callable[[Position], Block]

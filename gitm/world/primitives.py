@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from gitm.game.facts import Recipe
 from gitm.game.palette import Position
+from gitm.game.rows import Recipe
 
 Stack = tuple[str, int]
 LONGEST_LINE = 200  # in UTF-16 units; mineflayer splits a longer one, and the second part could start with a slash

@@ -2,8 +2,8 @@
 
 import math
 
-from gitm.game.facts import Usage
 from gitm.game.palette import FACES, LIQUID, REPLACEABLE, SOLID, Position, shifted
+from gitm.game.rows import Usage
 from gitm.interface import combat
 from gitm.interface.actions.mine import Mine
 from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec, held_item

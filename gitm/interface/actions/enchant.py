@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from gitm.game import experience
-from gitm.game.facts import SILK_CARRIER, SILK_TOUCH
+from gitm.game.rows import SILK_CARRIER, SILK_TOUCH
 from gitm.interface.actions.making import Craft
 from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec, held_item
 from gitm.interface.belongings import make_room, toss

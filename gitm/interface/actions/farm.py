@@ -3,8 +3,8 @@
 import math
 
 from gitm.game import farming
-from gitm.game.facts import Crop
 from gitm.game.palette import Position, shifted
+from gitm.game.rows import Crop
 from gitm.interface import combat
 from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec, held_item
 from gitm.interface.belongings import lying_about, pick_up

@@ -1,6 +1,6 @@
 """Holding and placing."""
 
-from gitm.game.facts import SILK_TOUCH
+from gitm.game.rows import SILK_TOUCH
 from gitm.interface.actions.spec import Name, Occasion, Offer, Spec, held_item, one_of
 from gitm.interface.belongings import set_down
 from gitm.interface.player import ActionError, Player

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from gitm.game import crafting, timing
-from gitm.game.facts import Recipe
 from gitm.game.names import counts
+from gitm.game.rows import Recipe
 from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec
 from gitm.interface.belongings import make_room, pick_up
 from gitm.interface.player import ActionError, Player

@@ -2,8 +2,8 @@
 
 import math
 
-from gitm.game.facts import SILK_TOUCH
 from gitm.game.palette import FALLS, Position
+from gitm.game.rows import SILK_TOUCH
 from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec
 from gitm.interface.belongings import lying_about, pick_up
 from gitm.interface.player import ActionError, Player

@@ -6,7 +6,8 @@ from typing import Annotated, Any, ClassVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo
 
 from gitm.game import names
-from gitm.game.facts import GameFacts, Source
+from gitm.game.facts import GameFacts
+from gitm.game.rows import Source
 from gitm.interface.player import ActionError, Player
 from gitm.records.plans import Goal, State
 from gitm.world.scheduler import Routine

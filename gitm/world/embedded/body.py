@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from gitm.game.facts import EXPERIENCE, Block, Mob
 from gitm.game.palette import LAVA, Position, shifted
+from gitm.game.rows import EXPERIENCE, Block, Mob
 from gitm.game.timing import SHRUG_OFF, SLOTS, fall_ticks
 from gitm.records.errors import InputError
 from gitm.world import primitives as do

@@ -3,8 +3,9 @@
 import random
 from collections.abc import Mapping
 
-from gitm.game.facts import Enchantment, GameFacts, Item
+from gitm.game.facts import GameFacts
 from gitm.game.palette import Position, shifted
+from gitm.game.rows import Enchantment, Item
 from gitm.world.body import Offer
 from gitm.world.legality import BlockAt
 

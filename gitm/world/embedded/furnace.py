@@ -1,6 +1,7 @@
 """A furnace, whose work is caught up with whenever someone looks."""
 
-from gitm.game.facts import GameFacts, Recipe
+from gitm.game.facts import GameFacts
+from gitm.game.rows import Recipe
 from gitm.game.timing import SMELT
 from gitm.world.embedded.inventory import Slot
 

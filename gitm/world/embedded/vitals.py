@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gitm.game.facts import Block, Item
+from gitm.game.rows import Block, Item
 from gitm.game.timing import FULL_AIR, FULL_FOOD, FULL_HEALTH, SAFE_FALL, WELL_FED
 
 PULSE = 10  # ticks; the game lets the surroundings hurt a player this often

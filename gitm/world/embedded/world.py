@@ -6,8 +6,9 @@ import random
 from collections.abc import Callable, Iterable, Mapping
 
 from gitm.game import digging, timing
-from gitm.game.facts import Block, Drop, GameFacts, Item
+from gitm.game.facts import GameFacts
 from gitm.game.palette import LIQUID, MIN_Y, SOLID, TREE, WATER, Palette, Position, shifted
+from gitm.game.rows import Block, Drop, Item
 from gitm.game.timing import Preset, fall_ticks
 from gitm.records.errors import InputError
 from gitm.world.embedded.body import EmbeddedBody

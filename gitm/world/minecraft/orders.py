@@ -7,8 +7,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from gitm.game import timing
-from gitm.game.facts import Block, GameFacts
+from gitm.game.facts import GameFacts
 from gitm.game.palette import FACES, SIDES, Palette, Position, shifted
+from gitm.game.rows import Block
 from gitm.world import legality
 from gitm.world import primitives as do
 from gitm.world.body import Creature, Status

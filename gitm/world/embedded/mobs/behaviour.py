@@ -5,8 +5,8 @@ import math
 from typing import TYPE_CHECKING
 
 from gitm.game import timing
-from gitm.game.facts import Drop
 from gitm.game.palette import OPAQUE, SOLID, TREE, Position, shifted
+from gitm.game.rows import Drop
 from gitm.world.embedded.mobs import paths
 from gitm.world.embedded.mobs.mob import Life
 from gitm.world.reach import in_line

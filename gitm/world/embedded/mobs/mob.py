@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from gitm.game.facts import Mob
 from gitm.game.palette import Position
+from gitm.game.rows import Mob
 from gitm.world.body import Creature
 
 if TYPE_CHECKING:

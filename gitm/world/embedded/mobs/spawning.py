@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gitm.game import timing
-from gitm.game.facts import Mob, Spawn
 from gitm.game.palette import HURTS, LIQUID, MIN_Y, SEA_LEVEL, SOLID, TREE, WATER, Position
+from gitm.game.rows import Mob, Spawn
 from gitm.world.embedded.generator.noise import chance
 from gitm.world.embedded.mobs.crowd import BEAT
 from gitm.world.embedded.mobs.mob import Life

@@ -3,8 +3,8 @@
 import math
 
 from gitm.game import timing
-from gitm.game.facts import EXPERIENCE, Drop, Usage
 from gitm.game.palette import Position, shifted
+from gitm.game.rows import EXPERIENCE, Drop, Usage
 from gitm.world import primitives as do
 from gitm.world.embedded import vitals
 from gitm.world.embedded.inventory import Slot

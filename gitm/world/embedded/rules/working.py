@@ -1,8 +1,8 @@
 """Moving, digging, placing and handling things."""
 
 from gitm.game import digging, timing
-from gitm.game.facts import SILK_TOUCH
 from gitm.game.palette import shifted
+from gitm.game.rows import SILK_TOUCH
 from gitm.world import primitives as do
 from gitm.world.embedded import vitals
 from gitm.world.embedded.rules.base import Effort, Rules
