@@ -23,9 +23,8 @@ def prospect(player: Player, source: Source, seen: Callable[[], bool], level: in
     low, high = source.band or (level - 8, level + 8)
     if source.y is not None:
         level = source.y
-        if (
-            player.sight.outdoors and low < player.position[1] < level + 8 and source.biomes
-        ):  # a hill that is not so high
+        on_a_low_hill = source.biomes and player.sight.outdoors and low < player.position[1] < level + 8
+        if on_a_low_hill:
             return (yield from change_height(player, player.position[1] - 8, seen, needs_pickaxe=True))
     elif player.sight.outdoors:
         return (yield from change_height(player, player.position[1] - 8, seen, needs_pickaxe=False))
