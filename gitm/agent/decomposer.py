@@ -87,7 +87,7 @@ class Decomposer:
             [Ingredient(name=kind[0], options=kind) for kind in needs if not any(item in obtainable for item in kind)]
             for option in options
             for find in finds_of(self._facts, option)
-            if (needs := [*find.keeps, *(kind for kind, _ in find.takes)]) and not self._facts.mobs_for(option)
+            if (needs := find.needs) and not self._facts.mobs_for(option)
         ]
         lacking = [parts for parts in lacking if parts and not any(self._leads_back(part, trail) for part in parts)]
         if not lacking:
@@ -104,7 +104,7 @@ class Decomposer:
 
 
 def _is_plain(route: Route) -> bool:
-    return isinstance(route, Find) and not (route.takes or route.keeps)
+    return isinstance(route, Find) and not route.needs
 
 
 def made_by(route: Route) -> str:

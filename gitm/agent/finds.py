@@ -36,6 +36,11 @@ class Find:
     most_tries: float = math.inf  # that are provided for at one time
     block: str | None = None  # that is mined in the end
 
+    @property
+    def needs(self) -> list[tuple[str, ...]]:
+        """Each kind of thing that it keeps or takes."""
+        return [*self.keeps, *(kind for kind, _ in self.takes)]
+
     def tries(self, count: int) -> int:
         return int(min(math.ceil(round(count / self.mean, 6)), max(self.most_tries, count * (self.mean >= 1))))
 

@@ -37,7 +37,7 @@ class Economy:
         self._yields = cache(partial(finds_of, facts))
         self._needed_for = self._made_from.copy()
         for item in (item for item in facts.items if self._yields(item)):
-            needs = (need for find in self._yields(item) for need in (*find.keeps, *(kind for kind, _ in find.takes)))
+            needs = (need for find in self._yields(item) for need in find.needs)
             self._needed_for.add_edges_from((option, item) for need in needs for option in need)
         self.involved = cache(self._involved)
         self.family_for = cache(self._family_for)
@@ -124,7 +124,7 @@ def price_list(state: State, finds: list[Find], recipes: list[Recipe]) -> dict[s
         if not lower and spread_once:
             return prices
         prices, spread_once = spread(prices | lower, recipes), True
-        finds = [find for find in finds if find.takes or find.keeps]
+        finds = [find for find in finds if find.needs]
 
 
 def spread(known: Mapping[str, float], recipes: Iterable[Recipe]) -> dict[str, float]:

@@ -177,6 +177,10 @@ class Player:
             self.facts, diet.meals(self.facts, now.inventory, self.needed if now.health > DIRE else {}), now.food
         )
 
+    def scaffold(self) -> str | None:
+        """The one to build with next."""
+        return next(iter(self.scaffolds()), None)
+
     def scaffolds(self) -> dict[str, int]:
         spare = {item: self.status.inventory.get(item, 0) - self.needed.get(item, 0) for item in self.facts.scaffolds}
         return {item: count for item, count in spare.items() if count > 0}

@@ -144,7 +144,7 @@ def _step(player: Player, to: Position) -> Routine[bool]:
                 return False
     pillar = upright and ny > y and not atlas.has(to, WATER)
     if pillar or steps.builds(atlas.cells, player.palette.flags, *to):
-        if not (item := next(iter(player.scaffolds()), None)):
+        if not (item := player.scaffold()):
             return False
         if pillar and not atlas.has(start, REPLACEABLE):
             yield from player.do(Dig(start))

@@ -6,7 +6,7 @@ from gitm.game.palette import FACES, LIQUID, REPLACEABLE, SOLID, Position, shift
 from gitm.game.rows import Usage
 from gitm.interface import combat
 from gitm.interface.actions.mine import Mine
-from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec, held_item
+from gitm.interface.actions.spec import Count, Name, Spec, held_item
 from gitm.interface.belongings import make_room, pick_up
 from gitm.interface.player import ActionError, Player
 from gitm.interface.prey import Prey
@@ -29,10 +29,6 @@ class Apply(Spec):
     object: Name
     tool: Name | None = None
     count: Count = 1
-
-    @classmethod
-    def offer(cls, occasion: Occasion) -> Offer | None:
-        return occasion.target("apply", counted=True)
 
     def run(self, player: Player) -> Routine[str]:
         usage, items = self._usage(player)

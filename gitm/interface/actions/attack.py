@@ -4,7 +4,7 @@ import math
 
 from gitm.game import timing
 from gitm.interface import combat
-from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec
+from gitm.interface.actions.spec import Count, Name, Spec
 from gitm.interface.belongings import lying_about, pick_up
 from gitm.interface.player import ActionError, Player
 from gitm.interface.prey import Prey
@@ -24,10 +24,6 @@ class Attack(Spec):
     name = "attack"
     object: Name
     count: Count = 1
-
-    @classmethod
-    def offer(cls, occasion: Occasion) -> Offer | None:
-        return occasion.target("hunt", counted=True)
 
     def run(self, player: Player) -> Routine[str]:
         facts, prey = player.facts, Prey(player, self.object)

@@ -7,7 +7,7 @@ from pydantic import Field
 from gitm.game import experience
 from gitm.game.rows import SILK_CARRIER, SILK_TOUCH
 from gitm.interface.actions.making import Craft
-from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec, held_item
+from gitm.interface.actions.spec import Count, Name, Spec, held_item
 from gitm.interface.belongings import make_room, toss
 from gitm.interface.player import ActionError, Player
 from gitm.interface.stations import use_station, work_at
@@ -24,10 +24,6 @@ class Enchant(Spec):
     object: Name
     enchantment: Annotated[str, Field(max_length=40)] | None = None
     count: Count = 1
-
-    @classmethod
-    def offer(cls, occasion: Occasion) -> Offer | None:
-        return occasion.target("enchant", counted=True)
 
     def run(self, player: Player) -> Routine[str]:
         name, wanted = self.object, self.enchantment and "_".join(self.enchantment.lower().split())

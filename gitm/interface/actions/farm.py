@@ -6,7 +6,7 @@ from gitm.game import farming
 from gitm.game.palette import Position, shifted
 from gitm.game.rows import Crop
 from gitm.interface import combat
-from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec, held_item
+from gitm.interface.actions.spec import Count, Name, Spec, held_item
 from gitm.interface.belongings import lying_about, pick_up
 from gitm.interface.player import ActionError, Player
 from gitm.interface.prey import Prey
@@ -31,10 +31,6 @@ class Farm(Spec):
     name = "farm"
     object: Name
     count: Count = 1
-
-    @classmethod
-    def offer(cls, occasion: Occasion) -> Offer | None:
-        return occasion.target("farm", counted=True)
 
     @property
     def longest(self) -> int:

@@ -5,7 +5,7 @@ import math
 from gitm.game import timing
 from gitm.game.palette import Position, shifted
 from gitm.interface import diet
-from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec, held_item
+from gitm.interface.actions.spec import Count, Name, Spec, held_item
 from gitm.interface.belongings import make_room, pick_up
 from gitm.interface.player import ActionError, Player
 from gitm.interface.quarry import Quarry
@@ -63,10 +63,6 @@ class Fish(Spec):
     name = "fish"
     object: Name | None = None
     count: Count = 1
-
-    @classmethod
-    def offer(cls, occasion: Occasion) -> Offer | None:
-        return occasion.target("fish", counted=True)
 
     def run(self, player: Player) -> Routine[str]:
         catches = player.facts.catches

@@ -8,7 +8,7 @@ from contextlib import suppress
 from gitm.game import crafting, timing
 from gitm.game.names import counts
 from gitm.game.rows import Recipe
-from gitm.interface.actions.spec import Count, Name, Occasion, Offer, Spec
+from gitm.interface.actions.spec import Count, Name, Spec
 from gitm.interface.belongings import make_room, pick_up
 from gitm.interface.player import ActionError, Player
 from gitm.interface.stations import standing_near, use_station, work_at
@@ -25,10 +25,6 @@ class Craft(Spec):
     object: Name
     count: Count = 1
     materials: list[Name] = []
-
-    @classmethod
-    def offer(cls, occasion: Occasion) -> Offer | None:
-        return occasion.target("craft", counted=True)
 
     def run(self, player: Player) -> Routine[str]:
         recipes, made = _recipes(player, self.object, smelted=False), 0
@@ -58,10 +54,6 @@ class Smelt(Spec):
     count: Count = 1
     materials: list[Name] = []
     fuel: list[Name] = []
-
-    @classmethod
-    def offer(cls, occasion: Occasion) -> Offer | None:
-        return occasion.target("smelt", counted=True)
 
     @property
     def longest(self) -> int:

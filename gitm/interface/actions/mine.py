@@ -27,7 +27,7 @@ class Approach(Spec):
 
     @classmethod
     def offer(cls, occasion: Occasion) -> Offer | None:
-        return occasion.target("gather") if occasion.in_sight else None
+        return occasion.sought() if occasion.goal.method == "gather" and occasion.in_sight else None
 
     def run(self, player: Player) -> Routine[str]:
         quarry = Quarry(player, self.object)
@@ -43,10 +43,6 @@ class Mine(Spec):
     name = "mine"
     object: Name
     count: Count = 1
-
-    @classmethod
-    def offer(cls, occasion: Occasion) -> Offer | None:
-        return occasion.target("gather", counted=True)
 
     def run(self, player: Player) -> Routine[str]:
         quarry = Quarry(player, self.object)

@@ -9,7 +9,7 @@ from gitm.game import names
 from gitm.game.facts import GameFacts
 from gitm.game.rows import Source
 from gitm.interface.player import ActionError, Player
-from gitm.records.plans import Goal, State
+from gitm.records.plans import ACTION_FOR, Goal, State
 from gitm.world.scheduler import Routine
 
 
@@ -43,10 +43,10 @@ class Occasion:
         """What has to be found first, as an action's object."""
         return one_of(self.goal.sought) if self.goal.source else None
 
-    def target(self, method: str, *, counted: bool = False) -> Offer | None:
-        """The goal as an action's object, if it is got by that method."""
-        count = {"count": {"type": "integer", "const": self.goal.count}} if counted else {}
-        return one_of(self.goal.target) | count if self.goal.method == method else None
+    def last_step(self, action: str) -> Offer | None:
+        """The goal and its count, if that is the action by which it is got."""
+        count = {"count": {"type": "integer", "const": self.goal.count}}
+        return one_of(self.goal.target) | count if ACTION_FOR.get(self.goal.method) == action else None
 
 
 def one_of(*objects: str) -> Offer:
@@ -65,7 +65,7 @@ class Spec(BaseModel):
     @classmethod
     def offer(cls, occasion: Occasion) -> Offer | None:
         """What a planner has to choose, or None if the action is of no use now."""
-        return None
+        return occasion.last_step(cls.name)
 
     def run(self, player: Player) -> Routine[str]:
         """Carry the action out and say what came of it, or raise ActionError."""

@@ -32,7 +32,7 @@ def get_out(player: Player) -> Routine[None]:
 def step_back(player: Player) -> Routine[None]:
     """From lava that has come beside the body: stop it up, or else step away."""
     for at in player.lava_beside():
-        if item := next(iter(player.scaffolds()), None):
+        if item := player.scaffold():
             yield from player.do(Place(item, at))
     if player.lava_beside() and not (yield from step_aside(player)):
         yield from _hop(player)
@@ -70,7 +70,7 @@ def surface(player: Player) -> Routine[None]:
 
 
 def _hop(player: Player) -> Routine[bool]:
-    item = next(iter(player.scaffolds()), None)
+    item = player.scaffold()
     return bool(item and (yield from player.do(Pillar(item))))
 
 

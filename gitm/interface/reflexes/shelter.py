@@ -84,5 +84,5 @@ def _gaps(player: Player) -> list[Position]:
 def _plug(player: Player, at: Position) -> Routine[None]:
     if not player.atlas.has(at, REPLACEABLE | SOLID):
         yield from player.do(Dig(at))
-    if player.atlas.has(at, REPLACEABLE) and (item := next(iter(player.scaffolds()), None)):
+    if player.atlas.has(at, REPLACEABLE) and (item := player.scaffold()):
         yield from player.do(Place(item, at))
