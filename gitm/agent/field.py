@@ -1,9 +1,10 @@
 """Cooking on MineCollab's field, where the crops are ripe and a house has the stations."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from gitm.agent.decomposer import Decomposer
-from gitm.agent.expansion import Allows, Route
+from gitm.agent.expansion import Allows
 from gitm.agent.finds import Find
 from gitm.agent.goal_tree import GoalTree
 from gitm.agent.prices import Economy
@@ -15,24 +16,18 @@ from gitm.interface.interface import Interface
 from gitm.records.plans import Goal, State, Want
 
 
-def on_the_field(facts: GameFacts) -> Allows:
+def _on_the_field(facts: GameFacts, find: Find) -> bool:
     """No hen lays within a task's time, and a dish comes only from its recipe, never from a mooshroom."""
-
-    def allows(route: Route) -> bool:
-        if not isinstance(route, Find):
-            return route.station in (None, *STATIONS)
-        if route.method == "apply":
-            return route.source in HERDS and not facts.items[route.item].food
-        return route.source in {"gather": PLOTS, "hunt": HERDS}.get(route.method, ())
-
-    return allows
+    if find.method == "apply":
+        return find.source in HERDS and not facts.items[find.item].food
+    return find.source in {"gather": PLOTS, "hunt": HERDS}.get(find.method, ())
 
 
 class FieldDecomposer(Decomposer):
     """It knows only the field's routes, and counts on the house's stations and their fuel."""
 
     def __init__(self, facts: GameFacts, info: Callable[[Goal], str]) -> None:
-        super().__init__(facts, info, Economy(facts, on_the_field(facts), fuelled=True))
+        super().__init__(facts, info, Economy(facts, partial(_on_the_field, facts), fuelled=True))
 
     def decompose(
         self, wants: Sequence[Want], state: State, *, gather: bool = True, allows: Allows | None = None

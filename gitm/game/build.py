@@ -70,7 +70,7 @@ def _matches(name: str, patterns: list[str]) -> bool:
     return bool(hits) and not any(pattern.startswith("!") for pattern in hits)
 
 
-def _first(name: str, table: Row, default: Any = None) -> Any:
+def _first(name: str, table: Row, default: Any) -> Any:
     """The value under the first key, a list of globs with spaces between, that matches the name."""
     return next((value for key, value in table.items() if _matches(name, key.split())), default)
 

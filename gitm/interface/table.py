@@ -62,7 +62,7 @@ ACTIONS: Table = {
 IN_A_TEAM: Table = {spec.name: spec for spec in (sharing.GoTo, sharing.Give, sharing.PickUp)}
 
 
-def describe_actions(actions: Table = ACTIONS) -> str:
+def describe_actions(actions: Table) -> str:
     lines = []
     for name, spec in actions.items():
         args = ", ".join(arg + ("" if field.is_required() else "?") for arg, field in spec.model_fields.items())
@@ -70,7 +70,7 @@ def describe_actions(actions: Table = ACTIONS) -> str:
     return "\n".join(lines)
 
 
-def action_schemas(occasion: Occasion | None, actions: Table = ACTIONS) -> dict[str, dict[str, Any]]:
+def action_schemas(occasion: Occasion | None, actions: Table) -> dict[str, dict[str, Any]]:
     """One for each action that makes sense on the occasion; without one, for every action with all its arguments."""
     schemas = {}
     for name, spec in actions.items():

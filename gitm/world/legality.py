@@ -74,7 +74,7 @@ def check_place(facts: GameFacts, block: BlockAt, item: str, at: Position, bodie
     return placed
 
 
-def check_pillar(facts: GameFacts, block: BlockAt, item: str, feet: Position, others: Iterable[Position] = ()) -> None:
+def check_pillar(facts: GameFacts, block: BlockAt, item: str, feet: Position, others: Iterable[Position]) -> None:
     placed = check_place(facts, block, item, feet, others)
     require(placed.shape == "solid" and not fixtures.holders(item), f"{item} cannot be stood on")
     require(block(shifted(feet, 0, -1, 0)).shape == "solid", "there is no ground to jump from")

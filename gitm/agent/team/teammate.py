@@ -26,7 +26,7 @@ class Teammate:
         self._chest = dict(briefing.chest)
         self._talk = Talk(briefing.facts, hands, self._chest)
         self._board, self._me = self._talk.board, self._talk.board.me
-        self._work = Work(briefing, hands, self._talk)
+        self._work = Work(briefing.facts, hands, self._talk)
         self._handover = Handover(hands, self._talk, self._work, briefing.kitchen)
         self.stop: Stop | None = None
 

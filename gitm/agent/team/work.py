@@ -7,11 +7,11 @@ from collections.abc import Callable
 from gitm.agent.brief import Brief
 from gitm.agent.deeds import goal_tree
 from gitm.agent.team.board import Member
-from gitm.agent.team.briefing import Briefing
 from gitm.agent.team.hands import GLANCE, Hands
 from gitm.agent.team.phrases import Kind
 from gitm.agent.team.talk import Talk
 from gitm.game import digging
+from gitm.game.facts import GameFacts
 from gitm.game.palette import SEA_LEVEL, Position
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface.travel import never
@@ -25,8 +25,8 @@ PICKAXE = "stone_pickaxe"
 
 
 class Work:
-    def __init__(self, briefing: Briefing, hands: Hands, talk: Talk) -> None:
-        self._briefing, self._facts, self._hands, self._talk = briefing, briefing.facts, hands, talk
+    def __init__(self, facts: GameFacts, hands: Hands, talk: Talk) -> None:
+        self._facts, self._hands, self._talk = facts, hands, talk
         self._player, self._board, self._me = hands.interface.player, talk.board, talk.board.me
         self._is_astray, self._failures = False, Counter[str]()  # a teammate in the way may be the cause
         self.mine: Position | None = None  # the foot of the team's shaft

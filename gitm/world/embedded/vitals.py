@@ -49,7 +49,7 @@ class Vitals:
     def eat(self, item: Item) -> None:
         self.food = min(FULL_FOOD, self.food + int(item.food))
         self.saturation = min(self.food, self.saturation + item.saturation)
-        self.exhaustion += item.sickens or 0
+        self.exhaustion += item.sickens
 
     def tire(self, exhaustion: float, difficulty: str) -> None:
         self.exhaustion += exhaustion

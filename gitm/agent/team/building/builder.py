@@ -44,17 +44,17 @@ class Builder:
         yield from self._keep_at(crew, lambda: works.clear(drawing.blocks))
         yield from self._finish(crew)
 
-    def work(self, *, every_level: bool = False) -> Routine[str]:
-        """Without a word, place what is held on the lowest level that lacks any of it, or on all; and report."""
+    def work(self) -> Routine[str]:
+        """Without a word, place what is held on the lowest level that lacks any of it, and report."""
         drawing, works, before = self._drawing, self._works, Counter(self._works.placed)
         self._take(self._placeable(drawing.pieces))
         yield from self._keep_at(None, lambda: works.clear(drawing.blocks.keys() - works.scaffolding.standing.keys()))
         for level in sorted({at[1] for at in self._share}):
             yield from self._round(None, level, forced=True)
             yield from self._park(urgent=False)
-            if works.placed - before and not every_level:
+            if works.placed - before:
                 break
-        if every_level or not self._placeable(drawing.pieces):
+        if not self._placeable(drawing.pieces):
             yield from self._finish(None)
         yield from self._park(urgent=True)
         placed = f"placed {names.counts(works.placed - before) or 'nothing'}"

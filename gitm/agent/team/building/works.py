@@ -134,7 +134,7 @@ class Works:
         return self._drawing.finished(at) if self._atlas.has(at, SOLID) else self._player.facts.blocks["air"]
 
     def _rests(self, at: Position) -> bool:
-        return any(self._atlas.has(shifted(at, *face), SOLID) for face in FACES[::-1])
+        return any(self._atlas.has(shifted(at, *face), SOLID) for face in FACES)
 
     def _is_ready(self, at: Position) -> bool:
         block = self._drawing.finished(at)
