@@ -2,11 +2,12 @@
 
 from typing import Literal
 
+from gitm.game.field import FEET
 from gitm.records.plans import Record, Want
 
 MOST_AGENTS = 5
 EVERY = "*"  # among hidden recipes
-GROUND = -61  # of the flat world and the cooking field
+GROUND = FEET - 1  # of the flat world and the cooking field
 
 Setting = Literal["wild", "field", "flat"]
 Cell = tuple[int, int, int, str]  # x, y, z and a block, which may be air

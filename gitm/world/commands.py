@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from gitm.game.facts import GameFacts
-from gitm.game.palette import Position
+from gitm.game.palette import HEIGHT, MIN_Y, Position
 
 LONGEST_COMMAND = 2000
 LARGEST_FILL = 32_768  # blocks, as in the game
@@ -34,6 +34,13 @@ class Spot:
         origin = feet[0] + 0.5, feet[1], feet[2] + 0.5
         x, y, z = (math.floor(n + o * r) for n, o, r in zip(self.numbers, origin, self.relative, strict=True))
         return x, y, z
+
+    def inside(self, feet: Position, floor: int) -> Position:
+        """Its cell, which has to lie above the world's floor and leave room for a body under its top."""
+        at = self.cell(feet)
+        if not floor < at[1] < MIN_Y + HEIGHT - 2:
+            raise CommandError("that position is outside the world")
+        return at
 
 
 @dataclass(frozen=True)

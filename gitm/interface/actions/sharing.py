@@ -14,10 +14,10 @@ from gitm.interface.routes import Aim
 from gitm.interface.stations import pack_up
 from gitm.interface.travel import clear, is_at, never, travel
 from gitm.interface.wander import stride
+from gitm.world.commands import BORDER
 from gitm.world.primitives import TOSS_DISTANCE, Toss
 from gitm.world.scheduler import Routine
 
-BORDER = 30_000_000
 LEG, MOST_DETOURS, MOST_APPROACHES = 1200, 4, 6  # ticks, and tries
 DEEPEST_DROP = 3
 

@@ -4,7 +4,7 @@ import itertools
 import math
 from dataclasses import replace
 
-from gitm.game.palette import HEIGHT, MIN_Y, Position, shifted
+from gitm.game.palette import MIN_Y, Position, shifted
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.world import commands
 from gitm.world.commands import Command, CommandError
@@ -54,10 +54,7 @@ class Operator:
         self._body.inventory.take(item, 1)
 
     def _inside(self, spot: commands.Spot) -> Position:
-        at = spot.cell(self._body.position)
-        if not MIN_Y < at[1] < MIN_Y + HEIGHT - 2:
-            raise CommandError("that position is outside the world")
-        return at
+        return spot.inside(self._body.position, MIN_Y)
 
     def _loaded(self, spot: commands.Spot) -> Position:
         at, feet = self._inside(spot), self._body.position

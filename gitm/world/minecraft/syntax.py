@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from gitm.game.facts import GameFacts
-from gitm.game.palette import HEIGHT, MIN_Y, Position
+from gitm.game.palette import Position
 from gitm.world import commands
 from gitm.world.commands import Command, CommandError
 
@@ -53,12 +53,13 @@ class Syntax:
         return [f"/{line}" for line in lines]
 
     def _line(self, command: Command, feet: Position) -> str:
+        floor = self._facts.floor
         match command:
             case commands.Summon(mob, at):
-                return f"summon {self._name(mob)} {_middle(self._inside(at, feet))}"
+                return f"summon {self._name(mob)} {_middle(at.inside(feet, floor))}"
             case commands.Fill(first, second, block, mode, only):
                 commands.check_fill(command, feet)
-                corners = " ".join(_cell(self._inside(spot, feet)) for spot in (first, second))
+                corners = " ".join(_cell(spot.inside(feet, floor)) for spot in (first, second))
                 return f"fill {corners} {self._block(block)} {mode}" + (f" {self._block(only)}" if only else "")
             case commands.SetTime(ticks, added):
                 return f"time {'add' if added else 'set'} {ticks}"
@@ -69,9 +70,9 @@ class Syntax:
             case commands.Effect(name, seconds, level):
                 return f"effect give {self._player} {name} {seconds} {level - 1}"
             case commands.Teleport(to):
-                return f"tp {self._player} {_middle(self._inside(to, feet))}"
+                return f"tp {self._player} {_middle(to.inside(feet, floor))}"
             case commands.SetSpawn(at):
-                return f"setworldspawn {_cell(self._inside(at, feet))}"
+                return f"setworldspawn {_cell(at.inside(feet, floor))}"
             case commands.Rule(name, on):
                 return f"gamerule {self._name(name)} {str(on).lower()}"
         raise CommandError("it cannot be sent to a server")
@@ -119,12 +120,6 @@ class Syntax:
         if name not in ids:
             raise CommandError(f"Minecraft {self._version} has no {name}")
         return ids[name]
-
-    def _inside(self, spot: commands.Spot, feet: Position) -> Position:
-        at = spot.cell(feet)
-        if not self._facts.floor < at[1] < MIN_Y + HEIGHT - 2:
-            raise CommandError("that position is outside the world")
-        return at
 
     def _since(self, version: str) -> bool:
         return _number(self._version) >= _number(version)
