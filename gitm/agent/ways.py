@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from gitm.agent.expansion import Route
 from gitm.agent.finds import Find
-from gitm.game import digging, names
+from gitm.game import crafting, digging, names
 from gitm.game.facts import GameFacts
 from gitm.game.rows import Ingredient
 from gitm.llm.exchange import object_schema
@@ -75,8 +75,7 @@ class Way:
         if self.method == "mine":
             return True
         meant = [set(facts.members(known_name(facts, text) or "")) for text in named.materials]
-        parts = [set(part.options) for part in self.materials]
-        return all(any(a & b for b in parts) for a in meant) and all(any(a & b for a in meant) for b in parts)
+        return crafting.are_all_of(meant, self.materials)
 
     def material_names(self, facts: GameFacts) -> list[str]:
         return [part.name if known_name(facts, part.name) else part.options[0] for part in self.materials]

@@ -1,9 +1,9 @@
 """Filling a recipe from what is held."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from gitm.game.rows import Recipe
+from gitm.game.rows import Ingredient, Recipe
 
 
 def take(stock: Counter[str], options: Iterable[str], count: int) -> Counter[str]:
@@ -26,6 +26,13 @@ def fill(recipe: Recipe, held: Mapping[str, int], prefer: Collection[str] = ()) 
             return None
         used += taken
     return used
+
+
+def are_all_of(kinds: Sequence[set[str]], ingredients: Sequence[Ingredient]) -> bool:
+    """Whether those kinds of item name every one of the ingredients, and nothing else."""
+    parts = [set(part.options) for part in ingredients]
+    covered = all(any(part & kind for kind in kinds) for part in parts)
+    return covered and all(any(part & kind for part in parts) for kind in kinds)
 
 
 def shortfall(recipe: Recipe, held: Mapping[str, int], times: int = 1) -> dict[str, int]:

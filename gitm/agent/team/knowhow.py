@@ -5,6 +5,7 @@ from functools import cached_property
 
 from gitm.agent.decomposer import Decomposer
 from gitm.agent.goal_tree import Decomposes
+from gitm.game.crafting import are_all_of
 from gitm.game.facts import GameFacts
 from gitm.game.rows import Ingredient, Recipe
 from gitm.records.plans import Goal
@@ -41,7 +42,7 @@ class Knowhow:
         """Whether those are the ingredients of a recipe that was hidden: all of them, and nothing else."""
         kinds = [set(self._game.members(material)) for material in materials]
         results = self._game.members(name)
-        told = {recipe for recipe in self._hidden if recipe.result in results and _takes(recipe, kinds)}
+        told = {one for one in self._hidden if one.result in results and are_all_of(kinds, one.ingredients)}
         if told:
             self._hidden -= told
             for stale in ("facts", "for_the_team", "for_itself"):
@@ -52,8 +53,8 @@ class Knowhow:
         """The recipes of those steps, each as what it makes and what it takes. One line does for all woods."""
         planks = self._game.groups["planks"]
         for step in (step for step in steps if step.method in MAKING):
-            recipes = self.facts.recipes_for[step.object]
-            recipe = next((one for one in recipes if _takes(one, [{item} for item in step.material])), recipes[0])
+            recipes, kinds = self.facts.recipes_for[step.object], [{item} for item in step.material]
+            recipe = next((one for one in recipes if are_all_of(kinds, one.ingredients)), recipes[0])
             parts = {self._called(part, step): part.count for part in recipe.ingredients}
             is_sawn = step.object in planks and all(item in self._game.groups["log"] for item in step.material)
             yield ("planks", {"log": 1}) if is_sawn else (step.object, parts)
@@ -67,10 +68,3 @@ class Knowhow:
     def _decomposer(self, facts: GameFacts) -> Decomposer:
         """With no text from the knowledge base, which would give recipes away."""
         return type(self._whole)(facts, lambda goal: "")
-
-
-def _takes(recipe: Recipe, kinds: Sequence[set[str]]) -> bool:
-    options = [set(part.options) for part in recipe.ingredients]
-    return all(any(one & kind for kind in kinds) for one in options) and all(
-        any(one & kind for one in options) for kind in kinds
-    )
