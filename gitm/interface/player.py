@@ -8,6 +8,7 @@ import numpy as np
 from gitm.game import deeds, timing
 from gitm.game.facts import GameFacts
 from gitm.game.palette import LAVA, SIDES, Palette, Position, shifted
+from gitm.game.rows import Block
 from gitm.interface import diet
 from gitm.interface.atlas import Atlas, Rows
 from gitm.interface.chat import Chat
@@ -190,6 +191,10 @@ class Player:
             for _ in range(RAY_SETS):
                 self.observe("look")
             self.sweep()
+
+    def harvest_tool(self, block: Block) -> str | None:
+        """The fastest held tool that the block drops for; None if there is none, or a hand does as well."""
+        return self.toolbelt.for_harvest(block, self.status.uses, block.harvest)
 
     def hold(self, tool: str | None) -> Routine[None]:
         held, self.regrip = self.status.held, None

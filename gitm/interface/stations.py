@@ -93,7 +93,7 @@ def pack_up(player: Player, bound_for: Position | None = None) -> Routine[None]:
         block = player.atlas.block(at)
         if math.dist(at, player.position) > 2 * NEAR or block.name not in player.facts.stations:
             continue
-        tool = player.toolbelt.for_harvest(block, player.status.uses, block.harvest)
+        tool = player.harvest_tool(block)
         if (tool or not block.harvest) and (yield from _go_to(player, at, block.name)):
             yield from player.hold(tool)
             yield from dig(player, at)

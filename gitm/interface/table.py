@@ -81,8 +81,12 @@ def action_schemas(occasion: Occasion | None, actions: Table) -> dict[str, dict[
             args = object_schema(offer)
         else:
             continue
-        schemas[name] = object_schema({"name": {"type": "string", "const": name}, "args": args})
+        schemas[name] = action_schema(name, args)
     return schemas
+
+
+def action_schema(name: str, args: dict[str, Any]) -> dict[str, Any]:
+    return object_schema({"name": {"type": "string", "const": name}, "args": args})
 
 
 def check(action: Action, facts: GameFacts, actions: Table = ACTIONS) -> Spec:

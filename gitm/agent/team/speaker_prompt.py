@@ -11,6 +11,7 @@ from gitm.agent.deeds import goal_tree
 from gitm.agent.team.briefing import Briefing
 from gitm.agent.team.hands import Hands
 from gitm.game.names import counts
+from gitm.interface.table import action_schema
 from gitm.llm.exchange import Question, object_schema
 from gitm.llm.model import prompt
 from gitm.records.plans import Action
@@ -55,10 +56,7 @@ def question(briefing: Briefing, hands: Hands, lines: Sequence[Line], last: str,
         "Your last action": last,
     }
     instructions = prompt("teammate").replace("{actions}", "\n".join(f"- {name}{MOVES[name]}" for name in offers))
-    actions = [
-        object_schema({"name": {"type": "string", "const": name}, "args": object_schema(args)})
-        for name, args in offers.items()
-    ]
+    actions = [action_schema(name, object_schema(args)) for name, args in offers.items()]
     return Question(
         about=f"take a turn as {chat.name}",
         messages=(("system", instructions), ("user", "\n".join(f"{key}: {it}" for key, it in parts.items() if it))),

@@ -37,7 +37,7 @@ class Dig(Spec):
             if not (at := quarry.nearest()):
                 raise ActionError(f"broke {got} of {self.count}: no more {self.object} is in sight; explore for it")
             block = player.atlas.block(at)
-            tool = player.toolbelt.for_harvest(block, player.status.uses, block.harvest)
+            tool = player.harvest_tool(block)
             if block.harvest and tool is None:
                 raise ActionError(f"{block.name} takes a {block.harvest[0]} or better, and none is held")
             if (yield from quarry.reach(at)):

@@ -61,12 +61,12 @@ class Scaffolding:
         """Whether the top is out of reach, and it has too few blocks to climb with that the building does not need."""
         drawing = self._drawing
         height, bill = max(drawing.levels, default=drawing.ground) - drawing.ground, Counter(drawing.pieces.values())
-        return height > timing.REACH + 1 and not self._gathers and (Counter(self._stock()) - bill).total() < height
+        return height > timing.REACH + 1 and not self._gathers and (self._stock() - bill).total() < height
 
     def cannot_return(self) -> bool:
         """To the top of the walls, once it has left them."""
         height = self._player.position[1] - self._drawing.ground
-        return not self._gathers and sum(self._stock(borrowed=True).values()) < height - 2
+        return not self._gathers and self._stock(borrowed=True).total() < height - 2
 
     def indoors(self) -> list[Position]:
         return [at for at in self.standing if self._player.atlas.has(at, SOLID) and not self._drawing.is_outside(at)]
@@ -81,11 +81,11 @@ class Scaffolding:
         for _ in range(MOST_SETBACKS):
             if not (yield from self._enter()):
                 return False
-            held = sum(self._stock(borrowed=True).values())
+            held = self._stock(borrowed=True).total()
             path = self._search(ends, targets, MOST_SCAFFOLDS if fetches else held * climbs)
             if path is None:
                 return False
-            if path and fetches and path[-1][1] > sum(self._stock().values()):
+            if path and fetches and path[-1][1] > self._stock().total():
                 fetches = yield from self.fetch(path[-1][1] + RESERVE)
             elif (yield from self._follow(path)):
                 return True
@@ -110,7 +110,7 @@ class Scaffolding:
 
     def knock_out(self, at: Position) -> Routine[bool]:
         player, block = self._player, self._player.atlas.block(at)
-        tool = player.toolbelt.for_harvest(block, player.status.uses, block.harvest)
+        tool = player.harvest_tool(block)
         yield from player.hold(tool)
         if done := (yield from dig(player, at)):
             self.standing.pop(at, None)
@@ -121,7 +121,7 @@ class Scaffolding:
         """Whether so many are held, once dirt has been dug for them at the edge of the yard if that is allowed."""
         player, drawing = self._player, self._drawing
         misses = 0
-        while self._gathers and misses < MOST_MISSES and (before := sum(self._stock().values())) < count:
+        while self._gathers and misses < MOST_MISSES and (before := self._stock().total()) < count:
             i, k, (wide, _, deep) = drawing.x - drawing.corner[0], drawing.z - drawing.corner[2], drawing.shape
             edge = np.minimum(np.minimum(i, wide - 1 - i), np.minimum(k, deep - 1 - k))
             ends = np.where((edge > 0) & (edge < MARGIN - 3) & (drawing.y == drawing.ground + 1), 0, math.inf)
@@ -134,17 +134,17 @@ class Scaffolding:
             top = shifted(player.position, 0, -1, 0)
             for dx, dz in sorted(itertools.product((-1, 0, 1), repeat=2), key=lambda way: math.hypot(*way)):
                 soil = player.atlas.block(at := shifted(top, dx, 0, dz)).name in ("grass_block", "dirt")
-                if soil and sum(self._stock().values()) < count and can_touch(player, at):
+                if soil and self._stock().total() < count and can_touch(player, at):
                     yield from self.knock_out(at)
             yield from player.do(Wait(timing.PICKUP_DELAY))
-            misses = 0 if sum(self._stock().values()) > before else misses + 1
-        return sum(self._stock(borrowed=True).values()) >= count
+            misses = 0 if self._stock().total() > before else misses + 1
+        return self._stock(borrowed=True).total() >= count
 
     def stock_up(self) -> Routine[None]:
         """Before it leaves the ground, if the building has rooms to be caught in."""
         player, drawing = self._player, self._drawing
         grounded = drawing.in_yard(feet := player.position) and feet[1] <= drawing.ground + 2
-        if grounded and self.owed and drawing.perches.any() and sum(self._stock().values()) < RESERVE:
+        if grounded and self.owed and drawing.perches.any() and self._stock().total() < RESERVE:
             yield from self.fetch(RESERVE + 2)
 
     def break_out(self, *, digs: bool) -> Routine[None]:
@@ -160,7 +160,7 @@ class Scaffolding:
             if block.hardness is not None:
                 walls[player.palette.ids[block.name]] = BREACH if self._comes_back(block) else LOSS
         for _ in range(MOST_SETBACKS):
-            path = self._search(ends, {}, sum(self._stock().values()), walls)
+            path = self._search(ends, {}, self._stock().total(), walls)
             if path is None or (yield from self._follow(path, walls)):
                 return
 
@@ -185,7 +185,7 @@ class Scaffolding:
             player.atlas[at] = FELT_OPEN if at[1] > drawing.ground else FELT_SOLID
         return drawing.in_yard(player.position)
 
-    def _stock(self, *, borrowed: bool = False) -> dict[str, int]:
+    def _stock(self, *, borrowed: bool = False) -> Counter[str]:
         """What may serve, the best first: spare blocks, and then those of the building that come back whole."""
         player, facts = self._player, self._player.facts
         spare, needed, kept = {}, {}, Counter(self.owed.values())
@@ -200,11 +200,11 @@ class Scaffolding:
                     spare[item] = count - kept[item]
                 elif borrowed and self._comes_back(block):
                     needed[item] = count
-        return dict(sorted(spare.items(), key=lambda stack: facts.blocks[stack[0]].hardness or 0)) | needed
+        return Counter(dict(sorted(spare.items(), key=lambda stack: facts.blocks[stack[0]].hardness or 0)) | needed)
 
     def _tool(self, block: Block) -> Item | None:
         player = self._player
-        return player.facts.items.get(player.toolbelt.for_harvest(block, player.status.uses, block.harvest) or "")
+        return player.facts.items.get(player.harvest_tool(block) or "")
 
     def _comes_back(self, block: Block) -> bool:
         return [drop.item for drop in digging.drops(block, self._tool(block))] == [block.name]
