@@ -161,10 +161,8 @@ class Expansion:
         if recipe.station and recipe.station not in ledger.stations:
             if not (station := self._supply(ledger, (recipe.station,), 1, aside)):
                 return None
-            ledger, children = (
-                replace(station.ledger, stations=station.ledger.stations | {recipe.station}),
-                children + station.nodes,
-            )
+            ledger = replace(station.ledger, stations=station.ledger.stations | {recipe.station})
+            children = children + station.nodes
         if recipe.station == "furnace" and self._gather and not self._economy.fuelled:
             if not (burnt := self._fuel(ledger, times, aside)):
                 return None

@@ -79,11 +79,8 @@ class ModelDecomposer:
 
     def _ask(self, goal: Goal) -> Reply:
         assert self._knowledge
-        facts, subject, sound = (
-            self._facts,
-            self._examiner.subject(goal),
-            self._examiner.sound_ways(goal, self._peaceful),
-        )
+        facts, subject = self._facts, self._examiner.subject(goal)
+        sound = self._examiner.sound_ways(goal, self._peaceful)
         asked = question(subject, self._knowledge.on_goal(goal).text, self._examiner.schema)
         return self._consultant.settle(
             subject, asked, Reply, lambda reply: ways.check(facts, reply, sound), ways.narrow_schema(facts, sound)

@@ -95,10 +95,8 @@ class Interface:
                 self.fumbles = False
                 raise ActionError("it failed to execute, and had no effect")
             spec = table.check(action, player.facts, self.actions)
-            ok, message = (
-                True,
-                (yield from self._compose(spec) if isinstance(spec, CustomAction) else self._watch(spec)),
-            )
+            message = yield from self._compose(spec) if isinstance(spec, CustomAction) else self._watch(spec)
+            ok = True
         except ActionError as error:
             ok, message = False, str(error)
         change = Counter(self.status.holdings)

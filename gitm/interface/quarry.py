@@ -33,9 +33,8 @@ class Quarry:
         self.source: Source | None = facts.easiest_source(self.kinds)
         given = dict.fromkeys(drop.item for block in self.kinds for drop in facts.blocks[block].drops)
         named = [item for item in facts.members(name) if item in given or item in facts.dropped_by]
-        self.items = tuple(
-            named or (item for item in given if not facts.items[item].token)
-        )  # what mining it is meant to bring in
+        # What mining it is meant to bring in.
+        self.items = tuple(named or (item for item in given if not facts.items[item].token))
 
     def tools(self, block: Block) -> tuple[str, ...]:
         """The tools that get the items out of this block; empty when a hand will do."""

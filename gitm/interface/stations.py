@@ -1,4 +1,4 @@
-"""Crafting tables and furnaces: using one that stands near, setting one up, and taking it along again."""
+"""Tables, furnaces, chests and beds: using one that stands near, setting one up, and taking it along again."""
 
 import math
 from collections.abc import Collection

@@ -34,7 +34,7 @@ class Handover:
             return [one for one in board.helpers() if board.owed(one, me)]
 
         def lying() -> list[str]:
-            return [it.item for it in lying_about(player, {*self._board.kept(me)}) if self._is_awaited(it.item)]
+            return [it.item for it in lying_about(player, board.kept(me)) if self._is_awaited(it.item)]
 
         def has_lost_its_way() -> bool:
             return player.sight.outdoors and board.is_far_off(player.position)
@@ -54,7 +54,7 @@ class Handover:
             if me.waits != player.position and not lying():
                 yield from talk.say(Kind.WAITING)
             if items := lying():
-                yield from talk.meanwhile(self._hands.do("pick_up", object=items[0]), never)
+                yield from talk.meanwhile(self._hands.do("pick_up", object=items[0]))
             elif mate := next((one for one in board.helpers() if one.waits and board.owed(me, one)), None):
                 yield from self.deliver(mate)
             elif me.count(me.ores) > unsmelted:
@@ -77,7 +77,7 @@ class Handover:
 
     def deliver(self, holder: Member) -> Routine[None]:
         talk, board, me, hands = self._talk, self._board, self._me, self._hands
-        hands.interface.keep(self._board.kept(holder) | self._board.kept(me))
+        hands.interface.keep(board.kept(holder) | board.kept(me))
         if holder.meets and board.owed(me, holder):
             yield from self._smelt_own(holder)
         if (spot := holder.meets) and board.owed(me, holder):
@@ -87,7 +87,7 @@ class Handover:
                 return bool(is_near or not holder.meets or math.dist(holder.meets, spot) > DEEP)
 
             yield from self._work.go_to(spot, is_moot)
-            yield from self._hands.idle(lambda: bool(holder.waits or not holder.meets), TO_DELIVER)
+            yield from hands.idle(lambda: bool(holder.waits or not holder.meets), TO_DELIVER)
         handed, owed = Counter[str](), board.owed(me, holder) if holder.waits else {}
         for name in owed:
             for item in board.kinds(name, holder):
@@ -99,7 +99,7 @@ class Handover:
                     handed[name] += max(0, before - self._player.count([item]))
         if handed := +handed:
             yield from talk.say(Kind.HANDED, items=handed)
-        yield from self._hands.idle(never, TO_LAND if owed else 2 * GLANCE)
+        yield from hands.idle(never, TO_LAND if owed else 2 * GLANCE)
 
     def _is_needless(self, holder: Member, name: str) -> bool:
         return not holder.waits or name not in self._board.awaited(holder)

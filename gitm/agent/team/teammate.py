@@ -94,7 +94,7 @@ class Teammate:
         for name, count in bill.items.items():
             items = self._facts.members(name)
             if (short := min(count - self._player.count(items), sum(self._chest.get(it, 0) for it in items))) > 0:
-                yield from self._talk.meanwhile(self._hands.do("take", object=name, count=short), never)
+                yield from self._talk.meanwhile(self._hands.do("take", object=name, count=short))
         self._chest.clear()
         lacking = [name for name, count in bill.items.items() if self._player.count(self._facts.members(name)) < count]
         helpers = self._board.helpers()

@@ -50,6 +50,6 @@ def _way(
                 break
             used += taken
         else:
-            left.update({item: recipe.count, TABLE: used.pop(TABLE, 0)} | {item: recipe.count})
+            left.update({TABLE: used.pop(TABLE, 0), item: recipe.count})  # the item may be the table
             return [*crafts, (item, tuple(used))], left
     return None
