@@ -138,7 +138,6 @@ class MobKind(Fact):
 class Biome(Fact):
     kin: tuple[str, ...]
     search: int
-    warmth: int | None = None
     herds: float = 0.1
     pasture: bool = False
     safe: bool = False  # no monster spawns there
