@@ -40,7 +40,8 @@ def interpret(
 ) -> tuple[Want, ...]:
     def wants(reply: Reply) -> tuple[Want, ...]:
         try:
-            named = checked_wants(facts, Counter({names.resolve(facts, goal.item): goal.count for goal in reply.goals}))
+            each = (Counter({names.resolve(facts, goal.item): goal.count}) for goal in reply.goals)
+            named = checked_wants(facts, sum(each, Counter[str]()))
         except (names.UnknownNameError, InputError) as error:
             raise BadReplyError(str(error)) from None
         if knowledge:

@@ -154,6 +154,11 @@ def test_a_free_request_becomes_goals_once_they_are_real_and_can_be_had(decompos
     assert decompose("Gear  up for mining")[1] == []
 
 
+def test_an_item_that_the_model_names_twice_is_wanted_twice(decompose):
+    tree, _ = decompose("two holes", in_turn(wish("dirt", "Dirt"), to="Wish:"))
+    assert [(step.object, step.count) for step in tree.steps] == [("dirt", 2)]
+
+
 def test_a_request_that_the_model_cannot_place_is_given_up(decompose):
     with pytest.raises(NoAnswerError, match="failed 3 times to interpret be happy"):
         decompose("be happy", lambda query: wish("joy"))
