@@ -2,11 +2,17 @@
 
 import os
 import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import platformdirs
 
 from gitm.records.errors import InputError
+
+Head = TypeVar("Head")
+Line = TypeVar("Line")
 
 
 def shipped(*parts: str) -> Path:
@@ -33,9 +39,37 @@ def read_text(path: Path, largest: int) -> str:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
+def read_lines(
+    path: Path, largest: int, what: str, read_header: Callable[[str], Head], read_line: Callable[[str], Line]
+) -> tuple[Head, list[Line]]:
+    """A file of a header and then a record a line, whose readers raise ValueError."""
+    text = read_text(path, largest)
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    try:
+        header, records = read_header(lines[0][1] if lines else ""), []
+    except ValueError:
+        raise InputError(f"{path} is no {what}, or is from a later gitm.") from None
+    for number, line in lines[1:]:
+        try:
+            records.append(read_line(line))
+        except ValueError:
+            if number != text.count("\n") + 1:  # a kill may leave the last line unfinished
+                raise InputError(f"Line {number} of {path} is damaged.") from None
+    return header, records
+
+
 def write_whole(path: Path, content: bytes) -> None:
-    """Write so that a reader, or a kill, finds the old file or the new one and never a part."""
+    with replacing(path) as partial:
+        partial.write_bytes(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Where to write, so that a reader, or a kill, finds the old file or the new one and never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.part")
-    partial.write_bytes(content)
-    partial.replace(path)
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

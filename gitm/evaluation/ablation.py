@@ -8,7 +8,7 @@ from typing import Any
 
 from gitm import paths
 from gitm.evaluation.evaluation import Evaluation
-from gitm.evaluation.folder import ResultsFolder
+from gitm.evaluation.folder import LEARNING, ResultsFolder
 from gitm.evaluation.kit import opening_memory
 from gitm.evaluation.practice import Practice
 from gitm.evaluation.recording import new_log_folder
@@ -34,7 +34,7 @@ def ablate(
     evaluation: Evaluation, settings: Settings, folder: ResultsFolder, pool: Workers, show: Callable[[Graded], None]
 ) -> Ablation:
     """The memory of the last row is learned here, from nothing and on seeds of its own."""
-    store, learned = Store(folder.path / "memory.db"), folder.path / "learning.json"
+    store, learned = Store(folder.path / "memory.db"), folder.path / LEARNING
     if not learned.exists():
         practice = Practice(evaluation.kit, settings, store, new_log_folder("learn", folder.path))
         goals = [want.name for task in evaluation.tasks for want in task.wants]

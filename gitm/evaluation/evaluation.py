@@ -35,6 +35,7 @@ class Evaluation:
     conditions: Sequence[Condition] = ("clean",)
     extras: Extras = NO_EXTRAS
     model_logs: bool = True
+    traces_success: bool = False
     track: Track = lambda keys, total, title: keys
 
     def start(self, settings: Settings, out: Path | None, memory: Snapshot | None = None) -> ResultsFolder:
@@ -69,7 +70,8 @@ class Evaluation:
         """However it ends, the folder's result says how far it got."""
         if settings.operator and pool.room() > 1:
             raise InputError("An operator sets up one task at a time: leave out --workers and --scheduler.")
-        runner = Runner(folder, {task.id: task for task in self.tasks}, settings, self.extras, replay, self.model_logs)
+        tasks = {task.id: task for task in self.tasks}
+        runner = Runner(folder, tasks, settings, self.extras, replay, self.model_logs, self.traces_success)
         folder.conclude(summarise(folder.run, folder.episodes()))
         try:
             deque(self.track(runner.play(pool), folder.run.size(), title), maxlen=0)

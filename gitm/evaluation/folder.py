@@ -16,6 +16,8 @@ from gitm.records.errors import InputError
 from gitm.records.results import Graded, Summary
 
 RUN, RESULT, PROGRESS, EPISODES = "run.json", "result.json", "progress.log", "episodes"
+LEARNING = "learning.json"  # of an ablation
+LOG, VIDEO = "exchanges.jsonl", "mp4"  # how the names of an episode's files end
 LARGEST = 200_000_000  # bytes
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -82,6 +84,11 @@ class ResultsFolder:
 
     def conclude(self, summary: Summary) -> None:
         paths.write_whole(self.path / RESULT, summary.model_dump_json(indent=1).encode())
+
+    def rows(self) -> list["ResultsFolder"]:
+        """Those of an ablation, as far as it has got; or else itself alone."""
+        found = sorted(self.path.glob(f"[1-9]-*/{RUN}")) if (self.path / LEARNING).exists() else []
+        return [ResultsFolder(path.parent) for path in found] or [self]
 
     def result(self) -> Summary | None:
         return _read(self.path / RESULT, Summary)

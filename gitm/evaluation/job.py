@@ -9,14 +9,15 @@ from pathlib import Path
 
 from gitm import __version__
 from gitm.evaluation.episode import Episode, Match
+from gitm.evaluation.folder import LOG
 from gitm.evaluation.judge import Judge
 from gitm.evaluation.kit import NO_EXTRAS, Extras, Kit, load_kit
-from gitm.evaluation.recording import LOG, check_imported, record, replayed
+from gitm.evaluation.recording import check_imported, record, replayed
 from gitm.evaluation.settings import Settings
 from gitm.evaluation.stages import Stages
 from gitm.evaluation.team_files import keep_memories
 from gitm.evaluation.team_match import TeamMatch
-from gitm.evaluation.trace import Spool
+from gitm.evaluation.trace import TRACE, Spool
 from gitm.evaluation.venue import Scene, Venue
 from gitm.memory.snapshot import Snapshot
 from gitm.memory.store import Store
@@ -27,7 +28,6 @@ from gitm.records.settings import Condition
 from gitm.records.usage import Usage, total
 from gitm.tasks.task import MET_AT_START, Task
 
-TRACE = "trace.jsonl"
 BAD_ANSWERS: tuple[Grade, ...] = ("invalid_format", "textual_hallucination", "non_physical_exceeded")
 GRADES: dict[str, Grade] = {
     "success": "success",
@@ -57,6 +57,7 @@ class Job:
     condition: Condition = "clean"
     extras: Extras = NO_EXTRAS
     store: Store | None = None  # given one, the episode learns, and keeps no trace
+    traces_success: bool = False  # as well as failure
     replay: bytes | None = None  # an exchange log
     spent: Usage = field(default_factory=Usage)  # by earlier attempts, which share one budget
     imported: str | None = None  # the hash of the imported knowledge that an evaluation started with
@@ -102,7 +103,7 @@ class Job:
         username = f"{self.settings.username[:8]}_{secrets.token_hex(3)}"
         with venue.enter(episode.kit, self.seed, episode.task, username) as scene, closing(Spool()) as spool:
             graded = (_as_a_team if episode.task.team else _alone)(episode, scene, spool, folder)
-            if not (graded.success or self.store):
+            if not self.store and (self.traces_success or not graded.success):
                 spool.write_trace(folder / TRACE, episode, scene.world.name)
             return graded
 

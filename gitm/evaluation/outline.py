@@ -9,8 +9,9 @@ from gitm.agent.deeds import goal_tree
 from gitm.agent.goal_tree import GoalTree
 from gitm.agent.mind import Mind
 from gitm.agent.rehearsal import Rehearsal, fresh_uses
+from gitm.evaluation.folder import LOG
 from gitm.evaluation.kit import Kit, opening_memory
-from gitm.evaluation.recording import LOG, new_log_folder
+from gitm.evaluation.recording import new_log_folder
 from gitm.game.facts import GameFacts
 from gitm.game.timing import DAY
 from gitm.knowledge.imports import open_imported

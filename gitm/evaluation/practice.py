@@ -7,9 +7,9 @@ from pathlib import Path
 from gitm import paths
 from gitm.agent.finds import A_SEASON
 from gitm.agent.requests import split_goals
+from gitm.evaluation.folder import LOG
 from gitm.evaluation.job import Job, Report
 from gitm.evaluation.kit import Kit, opening_memory
-from gitm.evaluation.recording import LOG
 from gitm.evaluation.run import Key
 from gitm.evaluation.settings import Settings
 from gitm.evaluation.venue import make_world

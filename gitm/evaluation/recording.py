@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from gitm import __version__, paths
 from gitm.agent.mind import Mind
 from gitm.evaluation.episode import Episode
+from gitm.evaluation.folder import LOG
 from gitm.evaluation.kit import Kit
 from gitm.evaluation.settings import Settings
 from gitm.game.facts import GameFacts
@@ -20,8 +21,6 @@ from gitm.records.errors import InputError
 from gitm.records.plans import Record
 from gitm.records.settings import Condition
 from gitm.tasks.task import Task
-
-LOG = "exchanges.jsonl"
 
 
 class Recording(Record):
@@ -69,9 +68,13 @@ def check_imported(mind: Mind, expected: str | None) -> None:
         )
 
 
+def log_of(path: Path) -> Path:
+    return path / LOG if path.is_dir() else path
+
+
 def replayed(kit: Kit, path: Path, save: Path | None = None) -> Episode:
     """From a log, or the folder that holds one. It asks no model and writes to no memory. `save` is one that moved."""
-    replay = Replay(path / LOG if path.is_dir() else path)
+    replay = Replay(log_of(path))
     try:
         old = Recording.model_validate(replay.run)
     except ValidationError:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 
-from gitm.evaluation.folder import ResultsFolder
-from gitm.evaluation.job import TRACE, Job, Report, is_log
+from gitm.evaluation.folder import LOG, VIDEO, ResultsFolder
+from gitm.evaluation.job import Job, Report, is_log
 from gitm.evaluation.kit import NO_EXTRAS, Extras
-from gitm.evaluation.recording import LOG
 from gitm.evaluation.run import Key
 from gitm.evaluation.settings import Settings
+from gitm.evaluation.trace import TRACE
 from gitm.evaluation.workers import RECOUNT_SECONDS, Workers
 from gitm.records.errors import AgentError, InfrastructureError, InputError, ModelError
 from gitm.records.results import Grade, Graded
@@ -35,6 +35,7 @@ class Runner:
     extras: Extras = NO_EXTRAS
     replay: ResultsFolder | None = None
     model_logs: bool = True
+    traces_success: bool = False
 
     def play(self, pool: Workers) -> Iterator[Key]:
         """Each episode, once it is settled. Few are in hand at a time, however many there are."""
@@ -72,7 +73,7 @@ class Runner:
         log = path.read_bytes() if path else None
         task, run = self.tasks[key.task], self.folder.run
         job = Job(task, key.seed, self.settings, run.memory, key.condition, self.extras, replay=log)
-        return replace(job, spent=attempt.spent, imported=run.imported)
+        return replace(job, spent=attempt.spent, imported=run.imported, traces_success=self.traces_success)
 
     def _refuse(self, key: Key) -> bool:
         task = self.tasks[key.task]
@@ -90,7 +91,8 @@ class Runner:
         folder, key, outcome = self.folder, attempt.key, report.outcome
         files = {name: content for name, content in report.files.items() if self.model_logs or not is_log(name)}
         if isinstance(outcome, Graded):
-            folder.file(key, TRACE).unlink(missing_ok=True)  # of an earlier play
+            for ending in (TRACE, VIDEO):  # of an earlier play
+                folder.file(key, ending).unlink(missing_ok=True)
             folder.keep_files(key, files)
             folder.keep(outcome)
             folder.note(key, attempt.number, outcome.status, outcome.reason)

@@ -13,7 +13,7 @@ from gitm.evaluation.recording import record
 from gitm.evaluation.settings import Settings
 from gitm.evaluation.team_files import keep_memories
 from gitm.evaluation.team_match import TeamMatch
-from gitm.evaluation.trace import TraceWriter
+from gitm.evaluation.trace import TRACE, TraceWriter
 from gitm.evaluation.venue import Scene
 from gitm.memory.store import Store
 from gitm.records.errors import InputError
@@ -49,7 +49,7 @@ def play_and_keep(
     with ExitStack() as stack:
         if out:
             out.mkdir(parents=True, exist_ok=True)
-            file = stack.enter_context((out / "trace.jsonl").open("wb"))
+            file = stack.enter_context((out / TRACE).open("wb"))
             listeners = [*listeners, TraceWriter(file, episode, scene.world.name)]
         match = (TeamMatch if episode.task.team else Match)(episode, scene, listeners)
         result = match.play()

@@ -7,7 +7,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gitm.evaluation.folder import EPISODES, RESULT, ResultsFolder, key_of
+from gitm.evaluation.folder import EPISODES, LEARNING, RESULT, ResultsFolder, key_of
 from gitm.evaluation.run import Key, Run, some
 from gitm.evaluation.settings import CONDITIONS
 from gitm.evaluation.summary import Z, rate, summarise
@@ -49,7 +49,7 @@ class Merged:
 
     def _take_in(self, part: ResultsFolder) -> None:
         again = "Run its `gitm eval` again to finish it."
-        if (part.path / "learning.json").exists():
+        if (part.path / LEARNING).exists():
             raise InputError(f"{part.path} is an ablation. Give the folder of one of its rows.")
         if (result := part.result()) is None:
             raise InputError(f"{part.path / RESULT} is missing or damaged. {again}")
@@ -78,7 +78,7 @@ def as_csv(first: Merged, second: Merged | None = None) -> str:
     return text.getvalue()
 
 
-def compare(first: Merged, second: Merged) -> Comparison:
+def compare(first: Merged | ResultsFolder, second: Merged | ResultsFolder) -> Comparison:
     """The interval is Agresti and Min's for paired proportions."""
     ones, others = ({key_of(e): e for e in run.episodes() if e.is_scored} for run in (first, second))
     if not (pairs := [(episode, others[key]) for key, episode in ones.items() if key in others]):
@@ -88,10 +88,11 @@ def compare(first: Merged, second: Merged) -> Comparison:
     margin = Z * math.sqrt(split + 1 - (wins - losses) ** 2 / size) / size
     sooner = [one.game_seconds - other.game_seconds for one, other in pairs if one.success and other.success]
     unlike = first.run.fingerprint != second.run.fingerprint
+    merging = (warning for run in (first, second) if isinstance(run, Merged) for warning in run.warnings)
     return Comparison(
         runs=(_label(first.run), _label(second.run)),
         differences=tuple(first.run.setting_differences(second.run, "against")),
-        warnings=(*first.warnings, *second.warnings, *["The two runs have different task fingerprints."] * unlike),
+        warnings=(*merging, *["The two runs have different task fingerprints."] * unlike),
         pairs=len(pairs),
         unpaired=len(ones) + len(others) - 2 * len(pairs),
         first=rate(sum(one.success for one, _ in pairs), len(pairs)),

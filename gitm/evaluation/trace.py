@@ -5,38 +5,73 @@ import json
 import pickle
 import tempfile
 import zlib
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING, Annotated, Literal
 
-from pydantic import TypeAdapter
+import numpy as np
+from pydantic import Field, JsonValue, TypeAdapter
 
-from gitm.evaluation.episode import Episode
-from gitm.records.events import Event, MobsSeen, Stepped
+from gitm import paths
+from gitm.records.errors import InputError
+from gitm.records.events import Event, MobsSeen, Planned, Stepped
+from gitm.records.plans import Goal, Record
 
-FORMAT = 1
+if TYPE_CHECKING:
+    from gitm.evaluation.episode import Episode
+
+TRACE = "trace.jsonl"
 BATCH = 2000  # events
-_EVENT: TypeAdapter[Event] = TypeAdapter(Event)
+LARGEST, LARGEST_LOOK = 500_000_000, 2_000_000  # bytes, of a file and of the blocks that one step saw
+MOST_BLOCKS = 20_000_000  # seen in one trace
+FARTHEST = 10**9
+_EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
+
+
+class Header(Record):
+    kind: Literal["trace"]
+    format: Literal[1]
+    task: dict[str, JsonValue]
+    world: str
+    seed: int
+    preset: str
+    difficulty: str | None = None
+    biome: str | None = None
+    planner: str
+    condition: str = "clean"
+    game_version: str
+    palette: tuple[str, ...]
+
+    @classmethod
+    def of(cls, episode: "Episode", world: str) -> "Header":
+        return cls(
+            kind="trace",
+            format=1,
+            task=episode.task.model_dump(mode="json", exclude_defaults=True),
+            world=world,
+            seed=episode.seed,
+            preset=episode.settings.preset,
+            difficulty=None if episode.settings.server else episode.settings.difficulty,
+            biome=episode.settings.biome,
+            planner=episode.planner,
+            condition=episode.condition,
+            game_version=episode.kit.facts.version,
+            palette=tuple(episode.kit.palette.ids),
+        )
+
+
+@dataclass(frozen=True)
+class Trace:
+    header: Header
+    events: list[Event] = field(default_factory=list)
 
 
 class TraceWriter:
-    def __init__(self, file: IO[bytes], episode: Episode, world: str) -> None:
+    def __init__(self, file: IO[bytes], episode: "Episode", world: str) -> None:
         self._file = file
-        header = {
-            "kind": "trace",
-            "format": FORMAT,
-            "task": episode.task.model_dump(exclude_defaults=True),
-            "world": world,
-            "seed": episode.seed,
-            "preset": episode.settings.preset,
-            "difficulty": None if episode.settings.server else episode.settings.difficulty,
-            "biome": episode.settings.biome,
-            "planner": episode.planner,
-            "condition": episode.condition,
-            "game_version": episode.kit.facts.version,
-            "palette": list(episode.kit.palette.ids),
-        }
-        file.write(json.dumps(header).encode() + b"\n")
+        file.write(json.dumps(Header.of(episode, world).model_dump()).encode() + b"\n")
 
     def __call__(self, event: Event) -> None:
         if isinstance(event, Stepped) and event.seen:
@@ -60,7 +95,7 @@ class Spool:
             pickle.dump(self._events, self._file)
             self._events, self._batches = [], self._batches + 1
 
-    def write_trace(self, path: Path, episode: Episode, world: str) -> None:
+    def write_trace(self, path: Path, episode: "Episode", world: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         self._file.seek(0)
         with path.open("wb") as file:
@@ -71,3 +106,39 @@ class Spool:
 
     def close(self) -> None:
         self._file.close()
+
+
+def read_trace(path: Path) -> Trace:
+    header, events = paths.read_lines(path, LARGEST, "trace", Header.model_validate_json, _EVENT.validate_json)
+    blocks = 0
+    for number, event in enumerate(events):
+        if not all(abs(value) < FARTHEST for value in _numbers(event)):
+            raise InputError(f"{path} is damaged: event {number + 1} has a time or a place beyond any world's.")
+        if isinstance(event, Stepped) and event.seen:
+            try:
+                seen = zlib.decompressobj().decompress(base64.b64decode(event.seen), LARGEST_LOOK)
+                highest = np.frombuffer(seen, "<u4").reshape(-1, 4)[:, 3].max()
+                is_sound = highest < len(header.palette) and len(seen) < LARGEST_LOOK
+            except (ValueError, zlib.error):
+                is_sound = False
+            if not is_sound:
+                raise InputError(f"{path} is damaged: the blocks seen at tick {event.tick} cannot be read.")
+            if (blocks := blocks + len(seen) // 16) > MOST_BLOCKS:
+                raise InputError(f"{path} holds more than {MOST_BLOCKS:,} blocks, which is too many to replay.")
+            events[number] = replace(event, seen=seen)
+    return Trace(header, events)
+
+
+def _numbers(event: Event) -> tuple[float, ...]:
+    if isinstance(event, Stepped):
+        return event.tick, event.health, event.time_of_day or 0, *event.position
+    return (event.tick, *(c for _, _, at in event.mobs for c in at)) if isinstance(event, MobsSeen) else (event.tick,)
+
+
+def last_goal(path: Path) -> Goal | None:
+    """That of the last plan, found without parsing the rest."""
+    with suppress(OSError, ValueError), path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as text:
+        if (end := text.rfind(ending := b'"kind":"plan"}')) >= 0:
+            event = _EVENT.validate_json(text[text.rfind(b"\n", 0, end) + 1 : end] + ending)
+            return event.goal if isinstance(event, Planned) else None
+    return None

@@ -7,6 +7,7 @@ import pickle
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -18,6 +19,7 @@ from gitm.records.errors import InfrastructureError, InputError
 
 T = TypeVar("T")
 MOST_PROCESSES = 256
+IN_HAND = 4  # jobs for each worker, so that one slow job does not leave the others idle
 CONNECT_SECONDS, RECOUNT_SECONDS = 10, 5
 
 
@@ -42,8 +44,13 @@ class Workers:
             raise InfrastructureError("A worker died. Run the same command again to go on.") from None
 
     def do(self, jobs: Iterable[Callable[[], T]]) -> Iterator[T]:
-        """Their results, in order."""
-        return map(self.result, [self.submit(job) for job in jobs])
+        """Their results, in order. Few are in hand at a time."""
+        running = deque[Future[T]]()
+        for job in jobs:
+            running.append(self.submit(job))
+            while running and (running[0].done() or len(running) > IN_HAND * self.room()):
+                yield self.result(running.popleft())
+        yield from map(self.result, running)
 
     def close(self) -> None:
         pass

@@ -162,7 +162,8 @@ class Player:
         elif 0 < len(self.news) < FEW:
             self._lava_came |= bool((self.palette.flags[self.news[:, 3]] & LAVA).any())
         self.places.note_blocks(self.news)
-        self.emit(Stepped(now.tick, cause, outcome.reason, now.position, now.health, self.news.tobytes()))
+        seen = self.news.tobytes()
+        self.emit(Stepped(now.tick, cause, outcome.reason, now.position, now.health, seen, now.food, now.time_of_day))
         if now.inventory != before.inventory:
             self.emit(InventoryChanged(now.tick, now.inventory))
         if now.tick >= self._swept + SWEEP:

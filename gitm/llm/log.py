@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
-from pydantic import JsonValue, ValidationError
+from pydantic import JsonValue
 
 from gitm import paths
 from gitm.llm.exchange import Answer, Question
@@ -39,22 +39,15 @@ class ExchangeLog:
             file.write(exchange.model_dump_json(exclude_none=True).encode() + b"\n")
 
 
+def read_log(path: Path) -> tuple[Header, list[Exchange]]:
+    return paths.read_lines(path, LARGEST_LOG, "exchange log", Header.model_validate_json, Exchange.model_validate_json)
+
+
 class Replay:
     def __init__(self, path: Path) -> None:
         self.path, self._next, self._differs = path, 0, False
-        text = paths.read_text(path, LARGEST_LOG)
-        lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-        try:
-            self.run = Header.model_validate_json(lines[0][1] if lines else "").run
-        except ValidationError:
-            raise InputError(f"{path} is no exchange log, or is from a later gitm.") from None
-        self._exchanges = []
-        for number, line in lines[1:]:
-            try:
-                self._exchanges.append(Exchange.model_validate_json(line))
-            except ValidationError:
-                if number != text.count("\n") + 1:  # a kill may leave the last line unfinished
-                    raise InputError(f"Line {number} of {path} is damaged.") from None
+        header, self._exchanges = read_log(path)
+        self.run = header.run
 
     def answer(self, question: Question) -> Answer:
         if self._next == len(self._exchanges):

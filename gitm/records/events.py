@@ -17,6 +17,8 @@ class Stepped:
     position: tuple[int, int, int]
     health: float
     seen: bytes  # blocks that are new to the agent or changed, as little-endian int32 x, y, z and palette index
+    food: int | None = None  # None in a trace of gitm 0.6 or earlier, as is the next
+    time_of_day: int | None = None
     kind: Literal["step"] = "step"
 
 
