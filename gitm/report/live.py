@@ -10,7 +10,7 @@ from rich.live import Live
 from gitm.game.names import counts
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.records import events
-from gitm.report.text import clock, goal_line, plain
+from gitm.report.text import clock, goal_line, maker_line, plain
 from gitm.report.views import goal_tree
 
 
@@ -53,7 +53,7 @@ class Follower:
             case events.GoalMet() if self._console.is_terminal:
                 self._say(event.tick, f"✓ {goal_line(event.goal)}", "green")
             case events.Planned() if not self._console.is_terminal:
-                self._say(event.tick, f"{goal_line(event.goal)} [{_maker(event)}]")
+                self._say(event.tick, f"{goal_line(event.goal)} [{maker_line(event)}]")
             case events.Interpreted():
                 self._say(event.tick, f"taken to mean: {counts({want.name: want.count for want in event.wants})}")
             case events.FedBack(tick, one) if not (one.ok and self._console.is_terminal):
@@ -82,10 +82,3 @@ class Follower:
     def _say(self, tick: int, text: str, style: str = "") -> None:
         line = f"{clock(tick / TICKS_PER_SECOND):>6} {self._agent}{text}".replace("\n", " ")
         self._console.print(plain(line, style), soft_wrap=True)
-
-
-def _maker(event: events.Planned) -> str:
-    maker, origin = event.plan.made_by, event.reference_by
-    return f"plan by {maker}" + (
-        f", {'first made' if maker == 'memory' else 'reference'} by {origin}" if origin else ""
-    )

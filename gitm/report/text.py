@@ -1,14 +1,19 @@
-"""Small pieces of terminal output."""
+"""Small pieces of text, for the terminal, the page and the video."""
 
 from rich.text import Text
 
 from gitm.game.names import counts
+from gitm.records.events import Planned
 from gitm.records.plans import Goal
 
 
 def plain(text: str, style: str = "") -> Text:
     """Text from anywhere, with no markup read and no control character left to steer the terminal."""
     return Text("".join(char if char.isprintable() or char == "\n" else " " for char in text), style)
+
+
+def one_line(text: str) -> str:
+    return " ".join(plain(text).plain.split())
 
 
 def clock(seconds: float) -> str:
@@ -26,3 +31,10 @@ def goal_line(goal: Goal) -> str:
     if goal.fuel:
         parts.append(f"burning {counts(goal.fuel)}")
     return " ".join(parts) + " (unverified)" * goal.unverified
+
+
+def maker_line(event: Planned) -> str:
+    maker, origin = event.plan.made_by, event.reference_by
+    return f"plan by {maker}" + (
+        f", {'first made' if maker == 'memory' else 'reference'} by {origin}" if origin else ""
+    )

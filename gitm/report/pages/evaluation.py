@@ -1,0 +1,114 @@
+"""What a page shows of an evaluation, or of several side by side."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from pathlib import Path
+
+from gitm.evaluation.folder import EPISODES, LOG, ResultsFolder, key_of
+from gitm.evaluation.stats import compare
+from gitm.evaluation.summary import summarise
+from gitm.evaluation.trace import TRACE, last_goal, read_trace
+from gitm.records.errors import InputError
+from gitm.records.results import Graded
+from gitm.report.pages.episode import outcome, replay
+from gitm.report.pages.memory import memory_data
+from gitm.report.pages.page import Json, Page
+
+CAUSES = {
+    "timeout": "Ran out of time",
+    "infeasible": "No route to the goal",
+    "gave_up": "Gave up",
+    "died": "Died",
+    "budget": "The model's budget ran out",
+    "invalid_format": "No usable reply",
+    "textual_hallucination": "Talked where an action was due",
+    "non_physical_exceeded": "Too many answers without an action",
+    "judge_failure": "The judge was not satisfied",
+    "infrastructure_failure": "Infrastructure failed (not scored)",
+    "unscored": "Nothing could score it (not scored)",
+    "unsupported": "Unsupported (not scored)",
+}
+SHRINKS_TO = 0.4  # of a trace's size, roughly, once it is packed
+
+
+@dataclass(frozen=True)
+class _Traced:
+    row: Json
+    trace: Path
+    log: Path
+
+
+def evaluation_page(folders: Sequence[ResultsFolder], room: float) -> Page:
+    """`room` is for replays, in bytes."""
+    names = _names(folders)
+    runs, traced = [], defaultdict[tuple[str, str], list[_Traced]](list)
+    for name, folder in zip(names, folders, strict=True):
+        episodes = list(folder.episodes())
+        rows = []
+        for episode in episodes:
+            trace = folder.file(key := key_of(episode), TRACE)
+            cause = "" if episode.success else _cause(episode, trace)
+            rows.append(row := outcome(episode) | {"name": key.name, "scored": episode.is_scored, "cause": cause})
+            if trace.is_file():
+                row["file"] = f"{EPISODES}/{key.name}.json"
+                traced[name, cause].append(_Traced(row, trace, folder.file(key, LOG)))
+        summary = summarise(folder.run, episodes).model_dump(mode="json")
+        limit = max((episode.time_limit for episode in episodes), default=0)
+        wanted = {id_: task.milestones for id_, task in folder.run.tasks.items() if task.milestones}
+        runs.append({"name": name, "summary": summary, "episodes": rows, "limit": limit, "milestones": wanted})
+    failed = [ones for (_, cause), ones in traced.items() if cause]
+    in_turn = chain(*zip_longest(*failed), *(ones for (_, cause), ones in traced.items() if not cause))
+    replays = _replays(filter(None, in_turn), room)
+    data: Json = {"runs": runs, "memories": list(_memories(names, folders))}
+    if len(folders) == 2:
+        with suppress(InputError):  # they have no episode in common
+            pair = compare(*folders)
+            differences = ["the save" if one.startswith("save ") else one for one in pair.differences]  # not its path
+            data["comparison"] = pair.model_dump(mode="json") | {"differences": differences}
+    title = " and ".join(dict.fromkeys(folder.run.suite for folder in folders))
+    return Page(title, data, replays, sum(map(len, traced.values())) - len(replays))
+
+
+def _names(folders: Sequence[ResultsFolder]) -> list[str]:
+    names = [folder.path.resolve().name for folder in folders]
+    return names if len(set(names)) == len(names) else [f"{name} ({n})" for n, name in enumerate(names, 1)]
+
+
+def _cause(episode: Graded, trace: Path) -> str:
+    kind = episode.status if episode.status in CAUSES else episode.ending or episode.status
+    cause = CAUSES.get(kind, kind)
+    if episode.flaw:
+        return f"Infeasible as written: {episode.flaw}"
+    if kind in ("timeout", "gave_up", "died") and (goal := last_goal(trace)) and goal.deed != "free":
+        return f"{cause} while trying to {goal.deed or goal.method} {goal.target}"
+    return f"{cause}: {re.split('[.:;] ', episode.reason)[0].rstrip('.')}" if kind == "unsupported" else cause
+
+
+def _replays(candidates: Iterator[_Traced], room: float) -> list[str]:
+    """As many as fit. Each row is told where its own is, or why it could not be read."""
+    replays: list[str] = []
+    for one in candidates:
+        if one.trace.stat().st_size * SHRINKS_TO > room:
+            continue
+        try:
+            cut = replay(read_trace(one.trace), one.log)
+        except InputError as error:
+            one.row["damage"] = str(error).replace(str(one.trace.parent), EPISODES)
+            continue
+        if (room := room - len(cut)) < 0:
+            break
+        one.row["replay"] = len(replays)
+        replays.append(cut)
+    return replays
+
+
+def _memories(names: Sequence[str], folders: Sequence[ResultsFolder]) -> Iterator[Json]:
+    for name, folder in zip(names, folders, strict=True):
+        if plans := folder.run.memory.plans:
+            yield memory_data(f"The memory that {name} read, frozen when it started", plans)
+    if starter := next(filter(None, (one.run.memory.starter for one in folders if one.run.settings.model)), ()):
+        yield memory_data("The starter plans, which the model was shown where memory had none", starter)

@@ -1,0 +1,27 @@
+"""What a page shows of remembered plans."""
+
+from collections.abc import Container, Iterable
+
+from gitm.memory.memory import shelves
+from gitm.memory.shelf import Shelf, leading, proven
+from gitm.records.plans import Reference
+from gitm.report.pages.page import Json, Page
+
+
+def memory_data(title: str, plans: Iterable[Reference], only: Container[str] | None = None) -> Json:
+    held = shelves(plan for plan in plans if only is None or plan.goal in only)
+    return {"title": title, "goals": [_goal(goal, shelf) for goal, shelf in held.items()]}
+
+
+def memory_page(title: str, plans: Iterable[Reference]) -> Page:
+    return Page("Memory", {"memories": [memory_data(title, plans)]})
+
+
+def _goal(goal: str, shelf: Shelf) -> Json:
+    reference = leading(shelf)
+    plans = [
+        plan.model_dump(include={"planner", "successes", "failures", "game_seconds", "role"})
+        | {"actions": list(map(str, plan.actions)), "reference": plan is reference}
+        for plan in sorted(shelf, key=lambda plan: plan is not reference)
+    ]
+    return {"goal": goal, "proven": proven(shelf) is not None, "plans": plans}

@@ -1,0 +1,68 @@
+"""Puts data, style and scripts into one HTML file that may load nothing else."""
+
+import base64
+import gzip
+import hashlib
+import html
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gitm import __version__
+from gitm.report.text import one_line
+
+Json = dict[str, Any]
+
+HERE = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    data: Json
+    replays: Sequence[str] = ()  # packed; the page unpacks one only when its episode is opened
+    left_out: int = 0  # replays, for want of room
+
+    def html(self) -> bytes:
+        style, script = (HERE / "style.css").read_text("utf-8"), _script()
+        reach = "; connect-src 'self'" if self.data.get("live") else ""
+        policy = f"default-src 'none'; img-src data:; style-src {_hash(style)}; script-src {_hash(script)}{reach}"
+        title = one_line(self.title)
+        data = json.dumps(self.data | {"title": title, "version": __version__}, separators=(",", ":"))
+        lines = (
+            '<!doctype html><html lang="en"><meta charset="utf-8">',
+            f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">',
+            f"<title>{html.escape(title)} - gitm</title><style>{style}</style>",
+            "<body><noscript>This page needs JavaScript.</noscript>",
+            '<script type="application/json" id="data">' + data.replace("<", "\\u003c") + "</script>",
+            *(f'<script type="text/plain" class="replay">{replay}</script>' for replay in self.replays),
+            f'<script type="module">{script}</script>',
+        )
+        return "\n".join(lines).encode()
+
+
+def packed(value: object) -> str:
+    return base64.b64encode(gzip.compress(json.dumps(value, separators=(",", ":")).encode(), 5, mtime=0)).decode()
+
+
+def _script() -> str:
+    """A page opened from disk cannot import modules, so they are joined, each after those that it imports."""
+    joined: dict[str, str] = {}
+
+    def join(name: str) -> None:
+        text = (HERE / "script" / name).read_text("utf-8")
+        for needed in re.findall(r"^import .* from '\./(.+)'$", text, re.MULTILINE):
+            if needed not in joined:
+                join(needed)
+        joined[name] = re.sub(r"^(import .*\n|export )", "", text, flags=re.MULTILINE)
+
+    join("main.js")
+    return "\n".join(joined.values())
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

@@ -1,0 +1,64 @@
+/* eslint-env browser */
+// Sets the scene for any moment between the steps, as gitm/report/replay/camera.py does for videos.
+import { countBy, TEAMMATE } from './reel.js'
+import { cast, clamp, layOut, MIDDLE } from './caster.js'
+
+const TURN = 6
+const STRIDE = 10
+export const LEAP = 8
+const MOST_FIGURES = 12
+const EYE_HEIGHT = 1.62
+const DAY = 24000
+const NOON_SKY = [[201, 224, 245], [112, 166, 232]]
+const NIGHT_SKY = [[30, 38, 64], [10, 14, 32]]
+const CAVE = 12
+
+export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2])
+const mix = (a, b, share) => a + (b - a) * share
+const between = (start, end, share) => start.map((a, n) => mix(a, end[n], distance(start, end) < LEAP ? clamp(share) : 0))
+
+export function poseAt (poses, tick) {
+  const count = Math.max(1, countBy(poses, tick))
+  const [last, coming] = [poses[count - 1], poses[count] ?? poses.at(-1)]
+  const length = Math.max(1, coming.tick - last.tick)
+  const turned = clamp((tick - last.tick) / Math.min(length, TURN))
+  const place = between(last.place, coming.place, 1 - (coming.tick - tick) / Math.min(length, STRIDE))
+  return { last, place, yaw: mix(last.yaw, coming.yaw, turned), pitch: mix(last.pitch, coming.pitch, turned) }
+}
+
+export function figuresAt (reel, agent, tick) {
+  const mates = [...reel.agents.values()].filter(other => other !== agent && other.poses.length)
+  const count = countBy(agent.sightings, tick)
+  const coming = agent.sightings[count] ?? agent.sightings.at(-1)
+  return [
+    ...mates.map(mate => ({ look: TEAMMATE, place: poseAt(mate.poses, tick).place })),
+    ...Object.entries(agent.sightings[count - 1]?.mobs ?? {}).map(([id, mob]) => (
+      { look: mob[0], place: between(mob.slice(1), (coming.mobs[id] ?? mob).slice(1), 1 - (coming.tick - tick) / STRIDE) }
+    ))
+  ]
+}
+
+function boxesOf ({ look, place }, looks, corner) {
+  const [x, y, z] = [place[0] + 0.5 - corner[0], place[1] - corner[1], place[2] + 0.5 - corner[2]]
+  const [half, neck] = [looks[look].width / 2, y + looks[look].height]
+  const head = Math.min(0.25, half)
+  return [
+    Float64Array.of(x - half, y, z - half, x + half, neck, z + half, look),
+    Float64Array.of(x - head, neck, z - head, x + head, neck + 2 * head, z + head, look + 1)
+  ]
+}
+
+export function drawView (canvas, reel, agent, tick) {
+  const { last, place, yaw, pitch } = poseAt(agent.poses, tick)
+  const at = [place[0] + 0.5, place[1] + EYE_HEIGHT, place[2] + 0.5]
+  const corner = at.map(value => Math.floor(value) - MIDDLE)
+  const depth = layOut(reel, tick, at.map(Math.floor))
+  const sun = clamp(0.9 + 3 * Math.sin(2 * Math.PI * (last.timeOfDay + tick - last.tick) / DAY))
+  const sky = NOON_SKY.map((colour, n) => colour.map((noon, c) => mix(mix(NIGHT_SKY[n][c], noon, sun), CAVE, depth)))
+  const figures = figuresAt(reel, agent, tick).sort((a, b) => distance(a.place, place) - distance(b.place, place))
+  const boxes = figures.slice(0, MOST_FIGURES).flatMap(figure => boxesOf(figure, reel.looks, corner))
+  const view = { eye: at.map((value, n) => value - corner[n]), corner, yaw, pitch, daylight: (0.4 + 0.6 * sun) * (1 - depth) }
+  const image = new ImageData(canvas.width, canvas.height)
+  cast(reel.looks, boxes, view, sky, image)
+  canvas.getContext('2d').putImageData(image, 0, 0)
+}

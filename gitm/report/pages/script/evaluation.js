@@ -1,0 +1,60 @@
+// An evaluation's page, or that of several side by side.
+import { badge, card, clock, cost, el, note, number, percent, plural, setting, table, tokens, words } from './dom.js'
+import { interval, itemsCard, milestoneCard } from './charts.js'
+import { episodesCard, failuresCard } from './listing.js'
+
+const MOST_ROWS = 30
+
+const tile = (name, value, detail) => el('div.tile', el('span', name), el('b', value), note(detail))
+
+function overview ({ name, summary }) {
+  const { success, judging } = summary
+  return el('section.card', { 'aria-label': name },
+    el('div.title', el('h2', name), summary.state === 'partial' && badge(`partial: ${summary.episodes} of ${summary.planned} episodes`, 'bad')),
+    setting(summary),
+    el('div.tiles',
+      tile('Success', success ? percent(success.rate) : '–', success ? `95% interval ${Math.round(100 * success.low)}–${Math.round(100 * success.high)}` : 'Nothing was scored'),
+      Math.abs(summary.mean_score - success?.rate) > 1e-6 && tile('Mean score', summary.mean_score.toFixed(3), 'With blueprints built in part'),
+      tile('Episodes', number(summary.episodes), `${number(summary.successes)} met of ${number(summary.scored)} scored`),
+      tile('Tokens', tokens(summary), summary.model_calls ? `${number(summary.prompt_tokens)} read, ${number(summary.completion_tokens)} written` : 'No model was asked'),
+      tile('Cost', cost(summary), plural(summary.model_calls, 'model call') + (summary.model_calls && summary.cost == null ? ', no price set' : '')),
+      judging.model_calls > 0 && tile('The judge', tokens(judging), `tokens, cost ${cost(judging)}`)
+    ),
+    summary.warnings.map(warning => el('p.warning', warning))
+  )
+}
+
+function comparisonCard (pair, [first, second]) {
+  const points = share => (100 * share).toFixed(1)
+  const seconds = pair.game_seconds_difference
+  return card('Pair by pair',
+    el('div.tiles',
+      tile('Difference', `${pair.difference > 0 ? '+' : ''}${points(pair.difference)} points`, `${first.name} less ${second.name}; 95% interval ${points(pair.low)} to ${points(pair.high)}`),
+      tile('Only one succeeded', `${pair.only_first} : ${pair.only_second}`, `of ${plural(pair.pairs, 'pair')}; McNemar's p ${pair.p_value < 0.001 ? '< 0.001' : `= ${pair.p_value.toFixed(3)}`}`),
+      seconds != null && tile('Where both did', `${clock(Math.abs(seconds))} ${seconds > 0 ? 'later' : 'sooner'}`, `${first.name}, on average`)
+    ),
+    note(`Settings that differ: ${pair.differences.join('; ') || 'none'}. Episodes without a pair: ${number(pair.unpaired)}.`),
+    pair.warnings.map(warning => el('p.warning', warning))
+  )
+}
+
+function breakdownCard (runs, by) {
+  const slices = runs.map(run => new Map(Object.entries(run.summary[`by_${by}`])))
+  const names = [...new Set(slices.flatMap(one => [...one.keys()]))]
+  const headings = runs.length > 1 ? runs.map(run => run.name) : ['Scored', 'Success']
+  const cells = name => [...runs.length > 1 ? [] : [number(slices[0].get(name).scored)], ...slices.map(one => interval(one.get(name)?.success))]
+  return names.length > 1 && names.length <= MOST_ROWS && card(`Success by ${by}`, table(['', ...headings], names.map(name => [words(name), ...cells(name)])))
+}
+
+export function evaluationView ({ title, runs, comparison }) {
+  return el('div.stack',
+    el('header', el('h1', title)),
+    el('div.halves', runs.map(overview)),
+    comparison && comparisonCard(comparison, runs),
+    itemsCard(runs),
+    milestoneCard(runs),
+    el('div.halves', ['scenario', 'condition'].map(by => breakdownCard(runs, by))),
+    failuresCard(runs),
+    episodesCard(runs)
+  )
+}

@@ -1,0 +1,67 @@
+/* eslint-env browser */
+// Plays and scrubs. `onmove` is called at most once a frame.
+import { choice, clock, el, fill } from './dom.js'
+import { TICKS_PER_SECOND } from './reel.js'
+import { clamp } from './caster.js'
+
+const SPEEDS = [1, 4, 16, 64]
+
+export class Timeline {
+  tick = 0
+  isLive = false // then it plays on at the end, as more comes
+  #speed = 4
+  #playing = false
+  #frame = 0
+  #button = el('button.primary', { onclick: () => this.play(!this.#playing) }, 'Play')
+  #slider = el('input', { type: 'range', 'aria-label': 'Game time', step: 1, oninput: () => this.seek(this.#slider.valueAsNumber) })
+  #marks = el('div.marks')
+  #time = el('output')
+  #latest = el('button', { onclick: () => this.#catchUp() }, 'Now')
+
+  constructor (reel, onmove) {
+    Object.assign(this, { reel, onmove })
+    const speeds = choice('Speed', SPEEDS.map(speed => [speed, `${speed}×`]), this.#speed, speed => { this.#speed = Number(speed) })
+    this.element = el('div.timeline', this.#button, el('div.track', this.#marks, this.#slider), this.#time, speeds, this.#latest)
+  }
+
+  // Each has a tick, a tone and a text.
+  mark (marks) {
+    const { start, end } = this.reel
+    fill(this.#marks, marks.map(({ tick, tone, text }) => (
+      el(`i.${tone}`, { title: text, style: { left: `${100 * (tick - start) / (end - start || 1)}%` }, onclick: () => this.seek(tick) })
+    )))
+  }
+
+  play (playing) {
+    if (playing && !this.isLive && this.tick >= this.reel.end) this.tick = 0
+    this.#playing = playing
+    this.#button.textContent = playing ? 'Pause' : 'Play'
+    this.seek(this.tick)
+  }
+
+  seek (tick) {
+    this.tick = tick
+    const asked = performance.now()
+    this.#frame ||= requestAnimationFrame(() => this.#show(asked))
+  }
+
+  #catchUp () {
+    this.tick = this.reel.end
+    this.play(true)
+  }
+
+  #show (asked) {
+    const { start, end } = this.reel
+    this.#frame = 0
+    if (!this.element.isConnected || start > end) return
+    const passed = this.#playing ? Math.min(0.25, (performance.now() - asked) / 1000) : 0
+    this.tick = clamp(this.tick + passed * this.#speed * TICKS_PER_SECOND, start, end)
+    Object.assign(this.#slider, { min: start, max: end, value: this.tick })
+    this.#time.textContent = `${clock(this.tick / TICKS_PER_SECOND)} / ${clock(end / TICKS_PER_SECOND)}`
+    this.#slider.ariaValueText = this.#time.textContent
+    this.#latest.hidden = !this.isLive
+    if (this.#playing && this.tick < end) this.seek(this.tick)
+    else if (this.#playing && !this.isLive) this.play(false)
+    this.onmove(this.tick)
+  }
+}

@@ -1,0 +1,76 @@
+"""Finds out what `gitm view` was pointed at."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from gitm import paths
+from gitm.evaluation.folder import EPISODES, LARGEST, LOG, RESULT, RUN, ResultsFolder
+from gitm.evaluation.trace import TRACE, Trace, read_trace
+from gitm.memory.snapshot import read_file
+from gitm.memory.store import Store
+from gitm.records.errors import InputError
+from gitm.records.plans import Reference
+from gitm.records.results import Graded, Result
+from gitm.report.pages.episode import episode_page
+from gitm.report.pages.evaluation import evaluation_page
+from gitm.report.pages.memory import memory_page
+from gitm.report.pages.page import Page
+
+PAGE = "report.html"
+_RESULT: TypeAdapter[Graded | Result] = TypeAdapter(Graded | Result)
+
+
+@dataclass(frozen=True)
+class Shown:
+    page: Page
+    path: Path  # where it goes by default
+    trace: Trace | None = None
+
+
+def own_plans() -> tuple[Reference, ...]:
+    return store.plans() if (store := Store()).path.exists() else ()
+
+
+def own_memory() -> Shown:
+    return Shown(memory_page("Your memory", own_plans()), paths.home("memory.html"))
+
+
+def shown(path: Path, against: Path | None, room: float) -> Shown:
+    """Of a results folder, the folder of one episode, any file of either, or an export of memory."""
+    if not path.exists():
+        raise InputError(f"There is no {path}. Give the --out of `gitm solve` or `gitm eval`.")
+    path = path.parent if path.is_file() and path.name in (RUN, RESULT, TRACE, LOG) else path
+    if against or (path / RUN).is_file():
+        folders = [row for one in (path, against) if one for row in ResultsFolder(one).rows()]
+        return Shown(evaluation_page(folders, room), path / ("comparison.html" if against else PAGE))
+    if path.is_dir():
+        return _episode(path / RESULT, path / TRACE, path / LOG, path / PAGE, own_plans())
+    stem = path.name.removesuffix(f".{TRACE}").removesuffix(".json")
+    result, trace, log, page = (path.with_name(f"{stem}.{end}") for end in ("json", TRACE, LOG, "html"))
+    if path.resolve().parent.name == EPISODES or path == trace:
+        run = path.resolve().parent.parent
+        return _episode(result, trace, log, page, ResultsFolder(run).run.memory.plans if (run / RUN).is_file() else ())
+    try:
+        return Shown(memory_page(f"The export {path.name}", read_file(path).plans), page)
+    except InputError:
+        if path != result:
+            raise InputError(f"{path} is no result, trace or export of memory. Give the --out of a run.") from None
+        return _episode(result, trace, log, page, ())
+
+
+def _episode(result_path: Path, trace_path: Path, log: Path, page: Path, plans: tuple[Reference, ...]) -> Shown:
+    if not (result_path.is_file() or trace_path.is_file()):
+        raise InputError(
+            f"{page.parent} has no {RUN}, {result_path.name} or {trace_path.name}."
+            " Give the --out of `gitm solve` or `gitm eval`."
+        )
+    try:
+        result = _RESULT.validate_json(paths.read_text(result_path, LARGEST)) if result_path.is_file() else None
+    except ValidationError:
+        raise InputError(
+            f"{result_path} is no result of an episode or export of memory; or it is damaged, or from a later gitm."
+        ) from None
+    trace = read_trace(trace_path) if trace_path.is_file() else None
+    return Shown(episode_page(result, trace, log, plans), page, trace)

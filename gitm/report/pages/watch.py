@@ -1,0 +1,86 @@
+"""Serves an episode's page on loopback while it is played. The page asks for the parts that it lacks."""
+
+import json
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from gitm.evaluation.trace import Trace
+from gitm.records.errors import InputError
+from gitm.records.results import Result
+from gitm.report.pages.episode import Cutter, outcome
+from gitm.report.pages.page import Page, packed
+
+HOST = "127.0.0.1"
+
+
+class WatchServer(ThreadingHTTPServer):
+    """It only reads the trace, which the episode appends to, so a slow browser holds nothing up."""
+
+    def __init__(self, port: int) -> None:
+        try:
+            super().__init__((HOST, port), _Handler)
+        except OSError as error:
+            raise InputError(f"Cannot listen on {HOST}:{port}: {error.strerror}. Give another --port.") from None
+        self.address = f"http://{HOST}:{self.server_port}/"
+        self.result: Result | None = None
+        self.seen_out = threading.Event()  # a page has been sent the end
+        self._cuts: list[str] = []
+        self._taken, self._cutting = 0, threading.Lock()
+
+    @contextmanager
+    def showing(self, trace: Trace, log: Path | None) -> Iterator[None]:
+        self._trace, self._log, self._cutter = trace, log, Cutter(trace.header)
+        episode = outcome(trace.header)
+        self.page = Page(episode["task"], {"episode": episode, "memories": [], "live": True}).html()
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield
+        finally:
+            self.shutdown()
+
+    def news(self, have: int) -> tuple[bytes, bool]:
+        """For a page that has so many parts; and whether that is the end."""
+        with self._cutting:
+            result = self.result
+            events = self._trace.events[self._taken :]
+            if events or result:
+                self._cuts.append(packed(self._cutter.cut(events, self._log)))
+                self._taken += len(events)
+            return json.dumps({"cuts": self._cuts[have:], "end": result and outcome(result)}).encode(), bool(result)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: WatchServer
+    timeout = 30
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):
+            super().handle()
+
+    def do_GET(self) -> None:
+        # Another site could point a name of its own at loopback, and so read the prompts.
+        if not re.fullmatch(r"(127\.0\.0\.1|localhost)(:\d+)?", self.headers.get("Host", "")):
+            self.send_error(403, f"Open {self.server.address}")
+        elif self.path == "/":
+            self._send("text/html; charset=utf-8", self.server.page)
+        elif asked := re.fullmatch(r"/news\?have=(\d{1,9})", self.path):
+            news, is_the_end = self.server.news(int(asked[1]))
+            self._send("application/json", news)
+            if is_the_end:
+                self.server.seen_out.set()
+        else:
+            self.send_error(404)
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+    def _send(self, kind: str, body: bytes) -> None:
+        self.send_response(200)
+        for name, value in {"Content-Type": kind, "Content-Length": len(body), "Cache-Control": "no-store"}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)

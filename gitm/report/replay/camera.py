@@ -1,0 +1,77 @@
+"""Sets the scene of a reel for any moment between its steps. The page has the same in ``pages/script/camera.js``."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+
+import numpy as np
+
+from gitm.game.timing import DAY, EYE_HEIGHT
+from gitm.report.replay import caster
+from gitm.report.replay.caster import SPAN, Bytes
+from gitm.report.replay.reel import TEAMMATE, Pose, Reel
+
+TURN, STRIDE = 6, 10  # ticks that the head takes to turn; and a body, at most, to get to its next cell
+LEAP = 8  # blocks; a longer way, as after a death, is a cut
+MOST_FIGURES = 12
+NOON_SKY, NIGHT_SKY = np.array([[201, 224, 245], [112, 166, 232]]), np.array([[30, 38, 64], [10, 14, 32]])
+CAVE = 12
+
+
+def pose_at(poses: Sequence[Pose], tick: float) -> tuple[Pose, tuple[float, ...], float, float]:
+    """The last pose; and the place, yaw and pitch on the way to the next."""
+    number = max(1, bisect_right(poses, tick, key=itemgetter(0)))
+    last, coming = poses[number - 1], poses[min(number, len(poses) - 1)]
+    length = max(1, coming.tick - last.tick)
+    turned = min(1, max(0, tick - last.tick) / min(length, TURN))
+    place = _between(last[1:4], coming[1:4], 1 - (coming.tick - tick) / min(length, STRIDE))
+    return last, place, last.yaw + (coming.yaw - last.yaw) * turned, last.pitch + (coming.pitch - last.pitch) * turned
+
+
+def _between(start: Sequence[float], end: Sequence[float], share: float) -> tuple[float, ...]:
+    share = min(1, max(0, share)) if math.dist(start, end) < LEAP else 0
+    return tuple(a + (b - a) * share for a, b in zip(start, end, strict=True))
+
+
+class Camera:
+    def __init__(self, reel: Reel, agent: str) -> None:
+        self._reel, self._agent = reel, agent
+        self._tiles = np.stack([look.tiles.reshape(-1, 4) for look in reel.looks])
+        self._traits = np.array([look[2:] for look in reel.looks], np.float64)
+        self._cells = np.zeros((SPAN,) * 3, np.int16)
+
+    def picture(self, tick: float, width: int, height: int) -> Bytes:
+        last, (x, y, z), yaw, pitch = pose_at(self._reel.poses[self._agent], tick)
+        eye = np.array([x + 0.5, y + EYE_HEIGHT, z + 0.5])
+        cell = np.floor(eye).astype(np.int64)
+        corner = cell - SPAN // 2
+        depth = caster.lay_out(self._reel.blocks, self._traits, float(tick), cell[0], cell[1], cell[2], self._cells)
+        sun = min(1, max(0, 0.9 + 3 * math.sin(math.tau * (last.time_of_day + tick - last.tick) / DAY)))
+        sky = (NIGHT_SKY + (NOON_SKY - NIGHT_SKY) * sun) * (1 - depth) + CAVE * depth
+        view = np.array([*(eye - corner), yaw, pitch, (0.4 + 0.6 * sun) * (1 - depth), corner[0], corner[2]])
+        figures = sorted(self._figures(tick), key=lambda one: math.dist(one[1], (x, y, z)))[:MOST_FIGURES]
+        boxes = np.array([box for figure in figures for box in self._boxes(*figure)], np.float64).reshape(-1, 7)
+        boxes[:, :6] -= np.tile(corner, 2)
+        picture = np.empty((height, width, 3), np.uint8)
+        caster.cast(self._cells, self._tiles, self._traits, boxes, view, sky, picture)
+        return picture
+
+    def _figures(self, tick: float) -> Iterator[tuple[int, tuple[float, ...]]]:
+        for name, poses in self._reel.poses.items():
+            if name != self._agent:
+                yield TEAMMATE, pose_at(poses, tick)[1]
+        sightings = self._reel.mobs.get(self._agent, [])
+        if number := bisect_right(sightings, tick, key=itemgetter(0)):
+            coming = sightings[min(number, len(sightings) - 1)]
+            for id_, mob in sightings[number - 1].mobs.items():
+                yield mob[0], _between(mob[1:], coming.mobs.get(id_, mob)[1:], 1 - (coming.tick - tick) / STRIDE)
+
+    def _boxes(self, look: int, place: Sequence[float]) -> list[list[float]]:
+        x, y, z = place[0] + 0.5, place[1], place[2] + 0.5
+        half, neck = self._reel.looks[look].width / 2, y + self._reel.looks[look].height
+        head = min(0.25, half)
+        return [
+            [x - half, y, z - half, x + half, neck, z + half, look],
+            [x - head, neck, z - head, x + head, neck + 2 * head, z + head, look + 1],
+        ]

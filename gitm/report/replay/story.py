@@ -1,0 +1,80 @@
+"""What an agent aimed at, planned, did and was told, as the page shows it beside the pictures."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from gitm.game.names import counts
+from gitm.llm.log import Exchange
+from gitm.records import events
+from gitm.records.plans import Goal
+from gitm.report.text import goal_line, maker_line
+
+Json = dict[str, Any]
+
+
+class Narrator:
+    """An exchange with a model has no tick. Those about one goal are matched with its plans in their order."""
+
+    def __init__(self) -> None:
+        self._agent = ""
+        self._goals: dict[str, Goal] = {}  # what each agent is at
+        self._exchanges = 0
+        self._unmatched = defaultdict[str, deque[int]](deque)
+
+    def take(self, new: Iterable[events.Event], exchanges: Sequence[Exchange]) -> Json:
+        """The events that follow those taken so far, with all exchanges up to then."""
+        asked, story = exchanges[self._exchanges :], []
+        for number, exchange in enumerate(asked, self._exchanges):
+            self._unmatched[exchange.question.about].append(number)
+        self._exchanges += len(asked)
+        for event in new:
+            if isinstance(event, events.Switched):
+                self._agent = event.agent
+            elif told := self._tell(event):
+                story.append({"kind": event.kind, "tick": event.tick, "agent": self._agent} | told)
+        return {"story": story, "exchanges": [_exchange(one) for one in asked]}
+
+    def _tell(self, event: events.Event) -> Json | None:
+        match event:
+            case events.Decomposed(_, steps, parents):
+                self._goals |= {self._agent: steps[0]} if steps else {}
+                return {"steps": [{"key": goal.key, "text": goal_line(goal)} for goal in steps], "parents": parents}
+            case events.Planned(_, goal, plan):
+                words = plan.model_dump(include={"thoughts", "explanation", "made_by"})
+                exchange = self._claim(goal) if plan.made_by == "model" else None
+                actions = list(map(str, plan.action_list))
+                return words | {"goal": goal_line(goal), "by": maker_line(event), "actions": actions, "asked": exchange}
+            case events.FedBack(_, feedback) if feedback.action is None:
+                aim = self._goals.get(self._agent)
+                refused = {"kind": "refused", "goal": goal_line(aim) if aim else "", "text": feedback.message}
+                return refused | {"asked": self._claim(aim) if aim else None}
+            case events.FedBack(_, feedback):
+                change = ", ".join(f"{count:+} {item}" for item, count in feedback.change.items())
+                reflexes = counts(feedback.reflexes)
+                return {"ok": feedback.ok, "text": feedback.message, "change": change, "reflexes": reflexes}
+            case events.InventoryChanged():
+                return {"inventory": dict(event.inventory)}
+            case events.GoalMet():
+                return {"key": event.goal.key, "text": goal_line(event.goal)}
+            case events.Interpreted():
+                return {"kind": "note", "text": f"Taken to mean: {', '.join(map(str, event.wants))}"}
+            case events.Perturbed():
+                return {"kind": "note", "text": f"Perturbed: {event.what}"}
+            case events.ActionStarted(_, what) | events.Reacted(_, what) | events.Said(_, _, what):
+                return {"text": str(what)}
+        return None
+
+    def _claim(self, goal: Goal) -> int | None:
+        waiting = self._unmatched[f"plan {goal.count} {goal.key}"]
+        return waiting.popleft() if waiting else None
+
+
+def _exchange(exchange: Exchange) -> Json:
+    question, answer = exchange.question, exchange.answer
+    read, written = (answer.prompt_tokens, answer.completion_tokens) if answer else (None, None)
+    return {
+        "about": question.about,
+        "messages": [*question.messages, ("reply", answer.text) if answer else ("error", exchange.error)],
+        "tokens": "" if read is None else f"{read} tokens read, {written} written",
+    }
