@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from gitm import __version__
-from gitm.cli import doctor, evaluate, kb, learn, memory, plan, serve, solve, stats, tasks
+from gitm.cli import doctor, evaluate, kb, learn, memory, plan, serve, solve, stats, tasks, view
 from gitm.records.errors import GitmError, InputError, is_interrupt
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -15,6 +15,7 @@ app.command("solve")(solve.solve)
 app.command("plan")(plan.plan)
 app.command("eval")(evaluate.evaluate)
 app.command("stats")(stats.stats)
+app.command("view")(view.view)
 app.command("serve")(serve.serve)
 app.command("learn")(learn.learn)
 app.command("doctor")(doctor.doctor)

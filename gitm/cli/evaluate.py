@@ -1,4 +1,5 @@
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,17 +9,26 @@ from gitm.cli import options
 from gitm.cli.config import Config
 from gitm.cli.groups import grouped
 from gitm.cli.model_options import ModelOptions, Switches
+from gitm.cli.video_options import VideoOptions
 from gitm.records.errors import InfrastructureError, InputError
 
 if TYPE_CHECKING:
+    from gitm.evaluation.folder import ResultsFolder
     from gitm.evaluation.settings import Settings
+    from gitm.evaluation.workers import Workers
+    from gitm.report.replay.shooting import VideoSettings
 
 ABLATION = "ablation"
 SUITE_HELP = "diamond, overworld, minedojo-techtree, ablation, or a MineDojo, MineStudio, MineCollab or Bonsai path."
 
 
+class Which(StrEnum):
+    ALL = "all"
+    FAILURES = "failures"
+
+
 def _option(help: str, *flags: str, metavar: str | None = None) -> Any:
-    return typer.Option(*flags, help=help, metavar=metavar, rich_help_panel="Evaluation")
+    return typer.Option(*flags, help=help, metavar=metavar, case_sensitive=False, rich_help_panel="Evaluation")
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,8 @@ class Harness:
     skip_judge: Annotated[bool, _option("Leave such tasks unscored.", "--skip-judge")] = False
     operator: Annotated[str | None, _option("A server's operator, who sets each task up.", metavar="NAME")] = None
     model_logs: Annotated[bool, _option("Keep each episode's exchanges.")] = True
+    traces: Annotated[Which, _option("Keep these episodes' traces, for `gitm view`.")] = Which.FAILURES
+    videos: Annotated[Which | None, _option("Make a video of each of these episodes.")] = None
     replay: Annotated[Path | None, _option("Repeat that results folder, with no model.", metavar="DIR")] = None
 
 
@@ -51,6 +63,7 @@ def evaluate(
     place: options.Place,
     model: ModelOptions,
     switches: Switches,
+    filming: VideoOptions,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="The results folder.")] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -74,12 +87,13 @@ def evaluate(
     conditions = read_conditions(harness.conditions)
     if is_ablation:
         place, switches = _for_ablation(harness, place, model, switches)
-    settings = _settings(harness, place, model, switches)
+    settings, video = _settings(harness, place, model, switches), filming.settings()
 
     from gitm.agent.requests import read_inventory
     from gitm.evaluation.ablation import ablate, start_ablation
     from gitm.evaluation.evaluation import Evaluation
     from gitm.evaluation.folder import ResultsFolder
+    from gitm.evaluation.kit import NO_EXTRAS
     from gitm.evaluation.venue import Venue
     from gitm.evaluation.workers import workers
     from gitm.report import summary_views, views
@@ -89,7 +103,8 @@ def evaluate(
         tasks = choose(known := load_tasks(kit.facts, suite), harness.only)
     settings = settings.model_copy(update={"inventory": read_inventory(kit.facts, place.inventory)})
     known = known.model_copy(update={"name": ABLATION}) if is_ablation else known
-    evaluation = Evaluation(kit, known, tasks, seeds, conditions, model_logs=harness.model_logs, track=output.track)
+    kept = {"model_logs": harness.model_logs, "traces_success": Which.ALL in (harness.traces, harness.videos)}
+    evaluation = Evaluation(kit, known, tasks, seeds, conditions, NO_EXTRAS, **kept, track=output.track)
     source = ResultsFolder(harness.replay.expanduser()) if harness.replay else None
     console = output.stderr if as_json else output.stdout
     with workers(harness.workers, harness.scheduler, output.tell) as pool:
@@ -103,11 +118,25 @@ def evaluate(
             ablation = ablate(evaluation, settings, folder, pool, lambda one: output.tell(views.practice_line(one)))
             console.print(summary_views.ablation_view(ablation))
         summary = ablation if is_ablation else evaluation.play(settings, folder, pool, replay=source)
-    if not is_ablation:
-        console.print(summary_views.summary_view(summary))
+        if not is_ablation:
+            console.print(summary_views.summary_view(summary))
+        for row in folder.rows() if harness.videos else ():
+            _film(row, harness.videos == Which.ALL, video, pool)
     if as_json:
         output.print_json(summary.model_dump(mode="json"))
     raise typer.Exit(0 if summary.state == "complete" else InfrastructureError.exit_status)
+
+
+def _film(folder: "ResultsFolder", successes: bool, settings: "VideoSettings", pool: "Workers") -> None:
+    from gitm.cli import output
+    from gitm.evaluation.folder import EPISODES
+    from gitm.report.replay.shooting import film, unfilmed
+
+    keys, untraced = unfilmed(folder, successes=successes)
+    made = len(list(output.track(film(folder, keys, settings, pool), len(keys), "Videos")))
+    output.tell(f"New videos in {folder.path / EPISODES}: {made}")
+    if untraced:
+        output.tell(f"{untraced} earlier episodes kept no trace. To film them, give a new --out.", "yellow")
 
 
 def _settings(harness: Harness, place: options.Place, model: ModelOptions, switches: Switches) -> "Settings":

@@ -6,12 +6,14 @@ import typer
 from gitm.cli import options
 from gitm.cli.groups import grouped
 from gitm.cli.model_options import ModelOptions, Switches
+from gitm.cli.watching import Audience, Watching
 from gitm.records.errors import GitmError, InputError
 
 if TYPE_CHECKING:
     from gitm.evaluation.episode import Episode
     from gitm.evaluation.settings import Settings
     from gitm.evaluation.venue import Venue
+    from gitm.records.results import Result
 
 
 @grouped
@@ -24,6 +26,7 @@ def solve(
     auth: options.Auth = options.AuthName.OFFLINE,
     model: ModelOptions,
     switches: Switches,
+    watching: Watching,
     replay: Annotated[
         Path | None, typer.Option(metavar="LOG", help="Repeat a run from its log or its --out folder, with no model.")
     ] = None,
@@ -37,35 +40,48 @@ def solve(
     text = " ".join(goal or ())
     if not goal and not replay:
         raise InputError('Say what to obtain, as in: gitm solve "obtain diamond"')
-    if not paths.home("cache").exists():
-        output.tell("The first run downloads a 90 MB model and compiles, which takes about a minute.")
-    if replay:
-        episode, venue = _replayed(replay, text, seed, place.world and place.world.expanduser().resolve())
-    else:
-        settings = place.settings(model.settings(), switches, auth)
-        episode, venue = _new(text, seed or 0, place.inventory, settings, agents)
+    with Audience(watching) as audience:
+        if not paths.home("cache").exists():
+            output.tell("The first run downloads a 90 MB model and compiles, which takes about a minute.")
+        if replay:
+            episode, venue = _replayed(replay, text, seed, place.world and place.world.expanduser().resolve())
+        else:
+            settings = place.settings(model.settings(), switches, auth)
+            episode, venue = _new(text, seed or 0, place.inventory, settings, agents)
+        result = _play(episode, venue, audience, out, replay, as_json)
+    if episode.failure:
+        raise typer.Exit(episode.failure.exit_status if isinstance(episode.failure, GitmError) else 130)
+    raise typer.Exit(0 if result.success else 1)
 
-    from gitm.evaluation.recording import LOG, new_log_folder
+
+def _play(
+    episode: "Episode", venue: "Venue", audience: Audience, out: Path | None, replay: Path | None, as_json: bool
+) -> "Result":
+    from gitm.cli import output
+    from gitm.evaluation.folder import LOG
+    from gitm.evaluation.recording import log_of, new_log_folder
     from gitm.evaluation.solving import play_and_keep
     from gitm.report.live import Follower
     from gitm.report.views import result_view
 
-    log = (out or new_log_folder("solve")) / LOG
+    log = (folder := out or new_log_folder("solve")) / LOG
     if not episode.mind.model:
         output.tell("No --model is set, so the rule planner runs.")
     elif not replay:
         output.tell(f"Planner: {episode.mind.planner.name}. Its exchanges go to {log}")
     console = output.stderr if as_json else output.stdout
     follower = Follower(console, episode.task.id)
-    keeps_log = not replay or (out and not log.exists())
-    with venue.enter(episode.kit, episode.seed, episode.task) as scene, follower.showing():
-        result = play_and_keep(episode, scene, log if keeps_log else None, out, [follower])
+    kept = log if not replay or (out and not log.exists()) else None
+    asked = log_of(replay.expanduser()) if replay else log if episode.mind.model else None
+    with venue.enter(episode.kit, episode.seed, episode.task) as scene:
+        listeners = audience.listeners(episode, scene.world.name, asked)
+        with follower.showing():
+            result = play_and_keep(episode, scene, kept, out, [follower, *listeners])
     console.print(result_view(result), soft_wrap=True)
     if as_json:
         output.print_json(result.model_dump(mode="json"))
-    if episode.failure:
-        raise typer.Exit(episode.failure.exit_status if isinstance(episode.failure, GitmError) else 130)
-    raise typer.Exit(0 if result.success else 1)
+    audience.finish(result, folder)
+    return result
 
 
 def _new(text: str, seed: int, inventory: str, settings: "Settings", agents: int) -> tuple["Episode", "Venue"]:

@@ -1,0 +1,58 @@
+"""The options of videos and pages, which `solve`, `eval` and `view` share."""
+
+import threading
+import webbrowser
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gitm.records.errors import InputError
+
+if TYPE_CHECKING:
+    from gitm.evaluation.trace import Trace
+    from gitm.report.replay.shooting import VideoSettings
+
+PANEL = "Watching"
+
+Video = Annotated[
+    Path | None, typer.Option(metavar="FILE.mp4", help="Make a first-person video.", rich_help_panel=PANEL)
+]
+Open = Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.", rich_help_panel=PANEL)]
+
+
+@dataclass(frozen=True)
+class VideoOptions:
+    video_size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.", rich_help_panel=PANEL)] = "320x180"
+    video_speed: Annotated[float, typer.Option(help="Game seconds a second.", rich_help_panel=PANEL)] = 4
+
+    def settings(self) -> "VideoSettings":
+        from gitm.report.replay.shooting import VideoSettings
+
+        return VideoSettings.read(self.video_size, self.video_speed)
+
+
+def target(path: Path, flag: str, suffix: str) -> Path:
+    """Checked before the work that goes into it. The suffix keeps it from replacing a result."""
+    path = path.expanduser()
+    if path.suffix.lower() != suffix or path.is_dir():
+        raise InputError(f"{flag} needs the name of a file that ends in {suffix}.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+def make_video(trace: "Trace", path: Path, settings: "VideoSettings") -> None:
+    from gitm.cli import output
+    from gitm.report.replay.video import FRAME_RATE, write_video
+    from gitm.report.text import clock
+
+    frames = write_video(trace, path, settings, lambda ticks: output.track(ticks, len(ticks), "Frames of video"))
+    length = clock(frames / FRAME_RATE)
+    output.tell(f"The video is in {path} ({length})." if frames else "No video: the agent never looked around.")
+
+
+def browse(address: str, seconds: float) -> None:
+    """It waits at most so long, since some browsers do not return until they are closed."""
+    (opening := threading.Thread(target=webbrowser.open, args=(address,), daemon=True)).start()
+    opening.join(seconds)
