@@ -15,7 +15,7 @@ def _load(context: typer.Context, path: Path | None) -> None:
         return
     from gitm.tasks.documents import field_name, read_document
 
-    document, defaults = read_document(path.expanduser()), dict[str, object]()
+    document, defaults = read_document(path.expanduser(), as_text=True), dict[str, object]()
     known = [one for one in context.command.params if one.name != "config"]
     options = {flag.lstrip("-"): one for one in known for flag in (*one.opts, *one.secondary_opts)}
     spelt = {field_name(flag): one for flag, one in options.items()}

@@ -39,6 +39,22 @@ def _no_truth(value: object) -> object:
 Number = BeforeValidator(_no_truth)
 
 
+class _Loader(yaml.CSafeLoader):
+    """010 is ten, and not the eight of YAML 1.1."""
+
+    def integer(self, node: yaml.ScalarNode) -> int:
+        return int(node.value) if node.value.lstrip("+-").isdecimal() else int(self.construct_yaml_int(node))
+
+
+class _TextLoader(yaml.CSafeLoader):
+    """Every value stays as it was typed, be it 1.10, 1:40 or Off."""
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.integer)
+for _kind in ("bool", "int", "float", "timestamp"):
+    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda loader, node: node.value)
+
+
 def field_name(key: object) -> str:
     """`episodeConfigurations`, `Time Limit ` and `time-limit` are all spelt one way."""
     return re.sub(r"[\s_-]+", "", str(key).lower())
@@ -120,11 +136,11 @@ def read_bulky(path: Path, is_bulky: Callable[[Any], bool]) -> Document:
     return Document(path, content) if is_bulky(content) else read_document(path)
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path, *, as_text: bool = False) -> Document:
     text = paths.read_text(path, LARGEST)
     try:
         check_extent(path, text)
-        content = yaml.load(text, yaml.CSafeLoader)
+        content = yaml.load(text, _TextLoader if as_text else _Loader)
     except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:  # the last two from a wrong tag
         cause = " ".join(str(error).replace('in "<unicode string>",', "at").split())[:300]
         raise InputError(f"{path} is not valid YAML or JSON: {cause}. Mend it there.") from None
