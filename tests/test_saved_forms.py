@@ -7,9 +7,11 @@ import typer
 
 from gitm.cli.app import app
 from gitm.evaluation.settings import read_seeds
+from gitm.records.errors import InputError
 from gitm.tasks.loading import load_tasks
 
 EVAL = typer.main.get_command(app).commands["eval"]
+LISTING = {"harvest_log": {"category": "harvest", "prompt": "harvest a log"}}
 
 
 @pytest.fixture
@@ -40,3 +42,23 @@ def test_a_config_hands_a_value_over_as_it_was_typed(configured, option, typed):
 def test_a_number_with_leading_zeros_is_decimal(configured, read):
     assert list(read_seeds(configured("seeds: [008, 009, 010]")["seeds"])) == [8, 9, 10]
     assert read("set.json", '{"version": "1.0.0", "episodeConfigurations": [{"seed": 010}]}').seed == 10
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("text: Craft a bowl\ncustom_init_commands:\n\t- time set day", "Line 3 is indented with a tab"),
+        ("text:\xa0Craft a bowl\n\ncustom_init_commands: []", "Line 1 has a no-break space"),
+        ('// mine\n{\n\t"version": "1.0.0"\n}', "Line 1 is a // comment"),
+        ('{\n\t"version": "1.0.0"\n\t"context": {}\n}', "line 3.*Mend it there"),
+    ],
+)
+def test_a_file_that_does_not_parse_is_told_what_strayed_into_it(read, text, told):
+    with pytest.raises(InputError, match=told):
+        read("task.yaml", text)
+
+
+def test_an_empty_file_of_set_ups_is_named(read, tmp_path):
+    (tmp_path / "tasks_specs.yaml").touch()
+    with pytest.raises(InputError, match=r"tasks_specs\.yaml is empty"):
+        read("tasks.yaml", LISTING)

@@ -26,6 +26,12 @@ FIXES = {
     "string_type": "it must be text; put it in quotes",
     "string_pattern_mismatch": "it must be one name, such as iron_sword",
 }
+# What the parser reports only by its effects, often lines later. JSON may be indented with tabs.
+STRAYS = {
+    r"(?:^ *|:)\xa0": "has a no-break space; type a plain one",
+    r"^[ \t]*//": "is a // comment; remove it",
+    r"^ *\t+[\w-]": "is indented with a tab; use spaces",
+}
 UNWRITTEN = ("[key]", "[all]", "[list]", "[mapping]")  # steps on the way to a field that no file spells out
 Shape = TypeVar("Shape", bound="Form")
 
@@ -143,8 +149,16 @@ def read_document(path: Path, *, as_text: bool = False) -> Document:
         content = yaml.load(text, _TextLoader if as_text else _Loader)
     except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:  # the last two from a wrong tag
         cause = " ".join(str(error).replace('in "<unicode string>",', "at").split())[:300]
-        raise InputError(f"{path} is not valid YAML or JSON: {cause}. Mend it there.") from None
+        raise InputError(f"{path} is not valid YAML or JSON: {cause}. {_stray(text) or 'Mend it there'}.") from None
     return Document(path, content)
+
+
+def _stray(text: str) -> str | None:
+    for pattern, fix in STRAYS.items():
+        if found := re.search(pattern, text, re.MULTILINE):
+            line = text.count("\n", 0, found.start()) + 1
+            return f"Line {line} {fix}"
+    return None
 
 
 def check_extent(path: Path, text: str) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from gitm.game.facts import GameFacts
 from gitm.records.errors import InputError
 from gitm.tasks import bonsai, minedojo, minestudio
-from gitm.tasks.documents import Document, read_bulky, read_document
+from gitm.tasks.documents import Document, read_bulky
 from gitm.tasks.minecollab.feasibility import Surveyor
 from gitm.tasks.minecollab.forms import is_minecollab
 from gitm.tasks.minecollab.reading import read_minecollab
@@ -31,7 +31,7 @@ def load_tasks(facts: GameFacts, source: str | Path) -> Suite:
         raise InputError(f"There is no suite, file or folder called {str(source)[:200]!r}. Try {', '.join(close)}.")
     folder = path if path.is_dir() else path.parent
     files = _task_files(path, path.rglob("*")) if path.is_dir() else [path]
-    documents = [read_bulky(file, is_minecollab) for file in files]
+    documents = [_read(file) for file in files]
     tasks = list(_tasks(facts, documents, folder, alone=not path.is_dir()))
     if not tasks:
         raise InputError(f"{path} holds no task. Give a MineDojo, MineStudio, MineCollab or Bonsai file, or a folder.")
@@ -67,6 +67,12 @@ def _holds_results(folder: Path) -> bool:
     return (folder / "run.json").is_file() and (folder / "result.json").is_file()
 
 
+def _read(path: Path) -> Document:
+    if (document := read_bulky(path, is_minecollab)).content is None:
+        raise InputError(f"{path} is empty. Write a task into it, or move the file.")
+    return document
+
+
 def _tasks(facts: GameFacts, documents: Sequence[Document], folder: Path, *, alone: bool) -> Iterator[Task]:
     dojo, surveyor = [], Surveyor(facts)
     for document in documents:
@@ -80,8 +86,6 @@ def _tasks(facts: GameFacts, documents: Sequence[Document], folder: Path, *, alo
             yield from _prefixed(prefix, read_minecollab(surveyor, document))
         elif minedojo.is_minedojo(document):
             dojo.append(document)
-        elif document.content is None:
-            raise InputError(f"{document.path} is empty. Write a task into it, or move the file.")
         else:
             raise document.fault(
                 "the top level",
@@ -102,7 +106,7 @@ def _minedojo_tasks(facts: GameFacts, asked: Sequence[Document], *, alone: bool)
     others = (other for other in path.parent.glob("*.[yY]*") if other != path)
     for file in _task_files(path.parent, others) if alone else ():
         try:
-            beside.append(read_document(file))
+            beside.append(_read(file))
         except InputError as error:
             faults.append(error)
     try:
