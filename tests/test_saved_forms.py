@@ -62,3 +62,21 @@ def test_an_empty_file_of_set_ups_is_named(read, tmp_path):
     (tmp_path / "tasks_specs.yaml").touch()
     with pytest.raises(InputError, match=r"tasks_specs\.yaml is empty"):
         read("tasks.yaml", LISTING)
+
+
+@pytest.mark.parametrize("slot", ["mainhand", "Main Hand", "main_hand"])
+def test_a_slot_is_known_however_it_is_spelt(read, tmp_path, slot):
+    spec = {"__cls__": "harvest", "target_names": "log", "initial_inventory": {slot: {"name": "iron_axe"}}}
+    (tmp_path / "tasks_specs.yaml").write_text(json.dumps({"harvest_log": spec}))
+    assert read("tasks.yaml", LISTING).commands == ("replaceitem entity @s weapon.mainhand iron_axe 1",)
+
+
+@pytest.mark.parametrize("name", ["Baked Potato", "minecraft:baked_potato", "baked_potatoes"])
+def test_a_target_gets_its_count_however_that_spells_it(read, name):
+    task = read("team.json", {"meal": {"target": "baked_potato", "number_of_target": {name: 3}}})
+    assert ([(want.name, want.count) for want in task.wants], task.team.warnings) == ([("baked_potato", 3)], ())
+
+
+def test_a_count_of_what_is_no_target_gets_a_warning(read):
+    task = read("team.json", {"meal": {"target": "bread", "number_of_target": {"braed": 3}}})
+    assert task.team.warnings == ("number_of_target counts what is no target: braed.",)

@@ -120,7 +120,7 @@ class MineDojo:
         commands += ["time set midnight"] * (spec.start_at_night or spec.always_night)
         commands += ["gamerule doDaylightCycle false"] * spec.always_night
         for slot, stack in spec.initial_inventory.items():
-            how = f"replaceitem entity @s {SLOTS[slot]}" if slot in SLOTS else "give @s"
+            how = f"replaceitem entity @s {place}" if (place := SLOTS.get(field_name(slot))) else "give @s"
             commands.append(f"{how} {self._facts.members(self._item(stack.name)[0])[0]} {stack.quantity}")
         biome = spec.specified_biome and self._biome(spec.specified_biome)
         ends = spec.initial_mob_spawn_range_low, spec.initial_mob_spawn_range_high

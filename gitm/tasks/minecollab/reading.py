@@ -38,7 +38,7 @@ def read_minecollab(surveyor: Surveyor, document: Document) -> Iterator[Task]:
 def _task(surveyor: Surveyor, id_: str, entry: Entry) -> Task:
     facts, scenario = surveyor.facts, _scenario(id_, entry)
     spelling, warnings = Spelling(facts), list[str]()
-    targets = [] if scenario in ("construction", "debug") else list(_targets(entry, spelling))
+    targets = [] if scenario in ("construction", "debug") else list(_targets(facts, entry, spelling, warnings))
     levels = entry.blueprint.levels if entry.blueprint and scenario == "construction" else []
     team = Team(
         roles=tuple(roles_of(facts, entry, spelling, targets if scenario == HELLS_KITCHEN else (), warnings)),
@@ -81,11 +81,15 @@ def _scenario(id_: str, entry: Entry) -> str:
     )
 
 
-def _targets(entry: Entry, spelling: Spelling) -> Iterator[Want | None]:
+def _targets(facts: GameFacts, entry: Entry, spelling: Spelling, warnings: list[str]) -> Iterator[Want | None]:
     """None stands for an unknown name."""
     counts = entry.target if isinstance(entry.target, dict) else entry.number_of_target
+    ids = {text: names.exactly(facts, text, facts.items) or text for text in (*entry.target, *counts)}
+    by_id, meant = {ids[text]: count for text, count in counts.items()}, {ids[text] for text in entry.target}
+    if spare := [text for text in counts if text != ALL and ids[text] not in meant]:
+        warnings.append(f"number_of_target counts what is no target: {', '.join(spare)}.")
     for text in entry.target:
-        count = counts.get(text, counts.get(ALL, 1))
+        count = counts.get(text) or by_id.get(ids[text]) or counts.get(ALL, 1)
         yield Want(name=name, count=count) if (name := spelling.item(text)) else None
 
 
