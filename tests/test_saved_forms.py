@@ -7,6 +7,7 @@ import typer
 
 from gitm.cli.app import app
 from gitm.evaluation.settings import read_seeds
+from gitm.knowledge.sections import split
 from gitm.records.errors import InputError
 from gitm.tasks.loading import load_tasks
 
@@ -80,3 +81,9 @@ def test_a_target_gets_its_count_however_that_spells_it(read, name):
 def test_a_count_of_what_is_no_target_gets_a_warning(read):
     task = read("team.json", {"meal": {"target": "bread", "number_of_target": {"braed": 3}}})
     assert task.team.warnings == ("number_of_target counts what is no target: braed.",)
+
+
+@pytest.mark.parametrize(("start", "end"), [("", "\n"), ("", " \n"), ("", "\t\n"), ("\n", "\n")])
+def test_front_matter_is_left_out_despite_stray_space(start, end):
+    page = start + end.join(["---", "tags: gem", "---", "# Ruby", "A red gem.", ""])
+    assert split(page) == ("Ruby", [("", "A red gem.")])

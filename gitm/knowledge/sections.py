@@ -18,7 +18,7 @@ LONGEST = 900  # characters, which is about what the default embedder reads
 LONGEST_HEADING = 120
 WITHIN = " > "
 
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n)(?:.*\n){0,100}?---\n")
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n){0,100}?---[ \t]*\n")
 _BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "text_join"])
 _INLINE = MarkdownIt("commonmark", {"html": False})
 
