@@ -7,12 +7,11 @@ from typing import Annotated
 
 import typer
 
-OF_ONE_MODEL = {"model": ("base_url", "price_in", "price_out"), "judge": ("judge_base_url",)}
-
 
 def _load(context: typer.Context, path: Path | None) -> None:
     if path is None:
         return
+    from gitm.llm.config import OF_ONE_MODEL
     from gitm.tasks.documents import field_name, read_document
 
     document, defaults = read_document(path.expanduser(), as_text=True), dict[str, object]()
@@ -34,7 +33,7 @@ def _load(context: typer.Context, path: Path | None) -> None:
                 raise document.fault(str(key), error.message) from None
             is_negated = field_name(key) in map(field_name, option.secondary_opts)
             defaults[option.name] = not read if is_negated else text
-    for owner, names in OF_ONE_MODEL.items():
+    for owner, names in (("model", OF_ONE_MODEL), ("judge", ("judge_base_url",))):
         for name in defaults.keys() & names if owner in defaults else ():
             defaults[name] = partial(_unless_replaced, context, owner, defaults[owner], defaults[name])
     context.default_map = defaults

@@ -35,7 +35,7 @@ class KnowledgeBase:
 
     def info(self, goal: Goal) -> str:
         """A few sentences for the planner on how to meet the goal."""
-        return " ".join(document.text.partition("\n\n")[0] for document in self.documents_on(goal))
+        return " ".join(document.lead for document in self.documents_on(goal))
 
     def documents_on(self, goal: Goal) -> list[Document]:
         return self._retrieve(goal.object, goal.any_of, goal.method == "craft")
@@ -75,8 +75,7 @@ def cached_index(documents: Sequence[Document], embedder: Embedder, progress: Pr
             return index
     with closing(Draft(embedder)) as draft:
         for document in documents:
-            getting = document.text.partition("\n\n")[0]
-            passages = [("Obtaining", getting), ("Purpose", purpose(document.name))]
+            passages = [("Obtaining", document.lead), ("Purpose", purpose(document.name))]
             is_item = document.kind == "item"
             draft.add(
                 document.title,

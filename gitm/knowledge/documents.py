@@ -25,10 +25,15 @@ FACTS = "gitm's facts"
 
 class Document(Record):
     title: str
-    text: str  # an item's first paragraph says how to get it
+    text: str
     kind: Literal["item", "article", "page"]
     name: str  # the item's id, the article's, or the page's title
     source: str
+
+    @property
+    def lead(self) -> str:
+        """The first paragraph. An item's says how to get it."""
+        return self.text.partition("\n\n")[0]
 
 
 def item_documents(facts: GameFacts) -> Iterator[Document]:

@@ -11,7 +11,7 @@ from gitm.game import names
 from gitm.game.facts import GameFacts
 from gitm.game.timing import SLOTS, Difficulty
 from gitm.records.errors import InputError
-from gitm.tasks.documents import Document, Form, Number
+from gitm.tasks.documents import Document, Form, Lowered, Number
 from gitm.tasks.goals import read_wants
 from gitm.tasks.task import LONGEST_TIME, MET_AT_START, Task, are_met
 
@@ -25,7 +25,7 @@ class Entry(Form):
     goal: Annotated[str, Field(max_length=LONGEST_GOAL)] = "obtain diamond"
     seed: Annotated[int, Field(gt=-(10**20), lt=10**20), Number] | None = None
     biome: Annotated[str, Field(max_length=80)] | None = None
-    difficulty: Annotated[Difficulty, BeforeValidator(lambda name: str(name).strip().lower())] | None = None
+    difficulty: Annotated[Difficulty, Lowered] | None = None
     inventory: Annotated[dict[str, Annotated[int, Number]], Field(max_length=4 * SLOTS)] = {}
     time_limit: Annotated[float, Field(gt=0, le=LONGEST_TIME), Number] | None = None
 

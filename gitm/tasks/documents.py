@@ -43,6 +43,8 @@ def _no_truth(value: object) -> object:
 
 
 Number = BeforeValidator(_no_truth)
+Listed = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+Lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
 class _Loader(yaml.CSafeLoader):

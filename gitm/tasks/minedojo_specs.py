@@ -5,15 +5,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from gitm.agent.requests import MOST
-from gitm.tasks.documents import Document, Form, field_name, has_key
+from gitm.tasks.documents import Document, Form, Listed, Lowered, field_name, has_key
 
 MOST_TEMPLATES, MOST_BLANKS, LONGEST_ID = 1000, 6, 120
 _BLANK = re.compile(r"\{(\w+)\}")
-Listed = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
-Lowered = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 Word = Annotated[str, Field(pattern=r"^\w{1,80}$"), Lowered]
 Count = Annotated[int, Field(ge=1, le=MOST)]
 Offset = Annotated[int, Field(ge=-64, le=64)]

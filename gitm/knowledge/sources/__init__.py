@@ -14,8 +14,7 @@ def source_name(source: str) -> str:
     """To be kept and shown: the same from any folder, and with no password."""
     if not source.strip():
         raise InputError(f"The source is blank. {ACCEPTED}")
-    # Path's own methods would give a link's target, and fail on a name such as ~notes.
-    name = without_login(source.strip()) if "://" in source else abspath(expanduser(source))  # noqa: PTH100, PTH111
+    name = without_login(source.strip()) if "://" in source else _absolute(source)
     return name.encode(errors="replace").decode()
 
 
@@ -26,8 +25,13 @@ def read_source(source: str) -> Iterator[Page]:
 
         yield from read_api(source.strip())
         return
-    pages = read_path(Path(abspath(expanduser(source))))  # noqa: PTH100, PTH111
+    pages = read_path(Path(_absolute(source)))
     if (first := next(pages, None)) is None:
         raise InputError(f"{source} holds no pages. {ACCEPTED}")
     yield first
     yield from pages
+
+
+def _absolute(source: str) -> str:
+    """Path's own methods would give a link's target, and fail on a name such as ~notes."""
+    return abspath(expanduser(source))  # noqa: PTH100, PTH111

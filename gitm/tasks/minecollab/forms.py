@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Discriminator, Field, Tag
 
 from gitm.records.teams import MOST_AGENTS
-from gitm.tasks.documents import Form, Number, field_name, has_key
+from gitm.tasks.documents import Form, Listed, Number, field_name, has_key
 from gitm.tasks.task import LONGEST_TIME
 
 ALL = "[all]"  # in place of an agent's number, for a value that is written once
@@ -21,10 +21,6 @@ def _agent(key: object) -> str:
     if (text := str(key).strip()) != ALL and not (text.isdecimal() and len(text) <= 2):
         raise ValueError('it must be an agent\'s number, such as "0"')
     return text if text == ALL else str(int(text))
-
-
-def _listed(value: object) -> object:
-    return value if isinstance(value, list) else [value]
 
 
 def _by_agent(value: object) -> object:
@@ -47,7 +43,7 @@ Across = Annotated[int, Field(ge=-FARTHEST, le=FARTHEST), Number]
 Row = Annotated[list[Name | None], Field(max_length=WIDEST)]
 Kind = Annotated[Literal["techtree", "cooking", "construction", "debug"], BeforeValidator(field_name)]
 Targets = Annotated[
-    Annotated[dict[Name, Count], Tag("[mapping]")] | Annotated[list[Name], BeforeValidator(_listed), Tag("[list]")],
+    Annotated[dict[Name, Count], Tag("[mapping]")] | Annotated[list[Name], Listed, Tag("[list]")],
     Discriminator(lambda value: "[mapping]" if isinstance(value, dict) else "[list]"),
     Field(max_length=MOST_TARGETS),
 ]
@@ -71,10 +67,10 @@ class Entry(Form):
     initial_inventory: Annotated[dict[Agent, Items], BeforeValidator(_inventories)] = {}
     target: Targets = []
     number_of_target: Annotated[dict[Name, Count], BeforeValidator(_by_agent)] = {}
-    recipes: Annotated[dict[Name, Annotated[list[Text], BeforeValidator(_listed)]], Field(max_length=MOST_KINDS)] = {}
-    blocked_access_to_recipe: Annotated[list[Agent], BeforeValidator(_listed)] = []
+    recipes: Annotated[dict[Name, Annotated[list[Text], Listed]], Field(max_length=MOST_KINDS)] = {}
+    blocked_access_to_recipe: Annotated[list[Agent], Listed] = []
     blocked_actions: Annotated[
-        dict[Agent, Annotated[list[Name], Field(max_length=MOST_KINDS), BeforeValidator(_listed)]],
+        dict[Agent, Annotated[list[Name], Field(max_length=MOST_KINDS), Listed]],
         BeforeValidator(_by_agent),
     ] = {}
     restrict_to_inventory: bool = False

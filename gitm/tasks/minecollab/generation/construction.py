@@ -39,7 +39,7 @@ class House:
 def generate_construction(facts: GameFacts, order: Order, house: House) -> str:
     def task(luck: random.Random) -> Written:
         blocks = _draw(house, luck)
-        needed = Counter(bill(facts, tuple((*at, name) for at, name in blocks.items())))
+        needed = bill(facts, [(*at, name) for at, name in blocks.items()])
         lots = [{item: count} for item, count in needed.most_common()]
         hands = order.deal(lots if len(lots) >= order.agents else singly(needed))
         return f"rooms_{house.rooms}_materials_{house.materials}", {
