@@ -19,7 +19,7 @@ from gitm.world.commands import BORDER
 from gitm.world.volume import RANGE
 
 CHARACTERS = string.digits + string.ascii_letters + string.punctuation + " "
-MOST = 1_000_000  # of an item, or of experience
+MOST = 1_000_000  # of an item
 UNSEEN = 2 * RANGE
 
 

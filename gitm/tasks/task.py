@@ -41,7 +41,7 @@ class Task(Record):
     company: tuple[Company, ...] = ()
     one_life: bool = False
     team: Team | None = None  # whose agents have inventories of their own
-    # Each of these four, where it is set, stands in for the run's.
+    # Each of these four, where it is set, stands in for the run's, unless the user gave that.
     seed: int | None = None
     biome: str | None = None
     difficulty: Difficulty | None = None

@@ -41,7 +41,7 @@ _SLEEP = re.compile(r"(?:in (?:a bed|the bed|it)|through the night)\b")
 
 
 def wants_in(facts: GameFacts, text: str, present: Sequence[str] = ()) -> tuple[Want, ...]:
-    """None, unless every demand of every sentence can be checked. `present` are the mobs of the scene."""
+    """Empty, unless every demand of every sentence can be checked. `present` are the mobs of the scene."""
     sentences = [" ".join(part.split()) for part in re.split(r"[.!?;\n]", text.lower()) if part.strip()]
     found = [_Sentence(facts, present).read(sentence) for sentence in sentences]
     wants = tuple(itertools.chain(*found))
