@@ -2,6 +2,8 @@ import io
 
 from rich.console import Console
 
+from gitm.records.events import ActionStarted, FedBack, Said
+from gitm.records.plans import Action, Feedback, State
 from gitm.report.live import Follower
 
 
@@ -23,3 +25,14 @@ def test_a_terminal_shows_the_goal_tree_the_action_the_inventory_and_the_game_ti
         assert text in frames[1]
     assert "[bold]a stick" in frames[1]
     assert "✓ gather 1 log" in console.file.getvalue()
+
+
+def test_words_of_models_and_chat_cannot_steer_the_terminal():
+    console = Console(file=io.StringIO(), force_terminal=True, color_system=None, width=200)
+    follower, words = Follower(console, "a task"), "[/bold]\x1b[2J\x9b\rgone\n0:00 forged"
+    follower(Said(0, "gitm0", words))
+    follower(FedBack(0, Feedback(action=Action(name=words), ok=False, message=words, state=State())))
+    assert len(console.file.getvalue().splitlines()) == 2
+    follower(ActionStarted(0, Action(name=words)))
+    console.print(follower)
+    assert console.file.getvalue().count("[/bold] [2J  gone") == 4

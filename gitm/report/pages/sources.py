@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from gitm import paths
-from gitm.evaluation.folder import EPISODES, LARGEST, LOG, RESULT, RUN, ResultsFolder
+from gitm.evaluation.folder import EPISODES, LARGEST, LOG, PROGRESS, RESULT, RUN, ResultsFolder
 from gitm.evaluation.trace import TRACE, Trace, read_trace
 from gitm.memory.snapshot import read_file
 from gitm.memory.store import Store
@@ -41,7 +41,7 @@ def shown(path: Path, against: Path | None, room: float) -> Shown:
     """Of a results folder, the folder of one episode, any file of either, or an export of memory."""
     if not path.exists():
         raise InputError(f"There is no {path}. Give the --out of `gitm solve` or `gitm eval`.")
-    path = path.parent if path.is_file() and path.name in (RUN, RESULT, TRACE, LOG) else path
+    path = path.parent if path.is_file() and path.name in (RUN, RESULT, PROGRESS, TRACE, LOG) else path
     if against or (path / RUN).is_file():
         folders = [row for one in (path, against) if one for row in ResultsFolder(one).rows()]
         return Shown(evaluation_page(folders, room), path / ("comparison.html" if against else PAGE))

@@ -46,10 +46,12 @@ class Camera:
         eye = np.array([x + 0.5, y + EYE_HEIGHT, z + 0.5])
         cell = np.floor(eye).astype(np.int64)
         corner = cell - SPAN // 2
-        depth = caster.lay_out(self._reel.blocks, self._traits, float(tick), cell[0], cell[1], cell[2], self._cells)
+        depth, ceiling = caster.lay_out(
+            self._reel.blocks, self._traits, float(tick), cell[0], cell[1], cell[2], self._cells
+        )
         sun = min(1, max(0, 0.9 + 3 * math.sin(math.tau * (last.time_of_day + tick - last.tick) / DAY)))
         sky = (NIGHT_SKY + (NOON_SKY - NIGHT_SKY) * sun) * (1 - depth) + CAVE * depth
-        view = np.array([*(eye - corner), yaw, pitch, (0.4 + 0.6 * sun) * (1 - depth), corner[0], corner[2]])
+        view = np.array([*(eye - corner), yaw, pitch, (0.4 + 0.6 * sun) * (1 - depth), corner[0], corner[2], ceiling])
         figures = sorted(self._figures(tick), key=lambda one: math.dist(one[1], (x, y, z)))[:MOST_FIGURES]
         boxes = np.array([box for figure in figures for box in self._boxes(*figure)], np.float64).reshape(-1, 7)
         boxes[:, :6] -= np.tile(corner, 2)

@@ -21,19 +21,25 @@ SPAN = 2 * RANGE + 4  # the eye is in the middle cell
 SURE = 5.5  # the agent sees every face that is nearer, so no guess is drawn there
 SPREAD, SKIRT = 10, 4  # how far ground is guessed to go on, sideways and down
 WIDTH, HEIGHT, CLEAR, GLOWS, GROUND_FROM = range(5)  # the columns of the traits of looks
+MURK = 0.08  # how much a tint deepens with each block
 FIELD = 1.05  # the tangent of half the angle of view, across
 SHADES = (0.8, 1.0, 0.66)  # of faces, by their axis
 
 
 @kernel
-def lay_out(blocks: NDArray[np.int32], traits: Numbers, tick: float, x: int, y: int, z: int, cells: Cells) -> float:
-    """Fill the cells around that one as they were at the tick. Gives how far it is underground, from 0 to 1."""
-    cells[:] = UNSEEN
+def lay_out(
+    blocks: NDArray[np.int32], traits: Numbers, tick: float, x: int, y: int, z: int, cells: Cells
+) -> tuple[float, int]:
+    """Fill the cells around that one as they were at the tick.
+
+    Gives how far it is underground, from 0 to 1; and the layer above which no cell holds anything.
+    """
+    cells[:], ceiling = UNSEEN, 0
     tops, grounds = np.full((SPAN, SPAN), -NEVER), np.zeros((SPAN, SPAN), np.int16)
     for row in range(len(blocks)):
         i, j, k = blocks[row, 1] - x + SPAN // 2, blocks[row, 2] - y + SPAN // 2, blocks[row, 3] - z + SPAN // 2
         if 0 <= i < SPAN and 0 <= k < SPAN:
-            look = blocks[row, 4]
+            look, ceiling = blocks[row, 4], max(ceiling, j)
             if blocks[row, 2] >= traits[look, GROUND_FROM] and j > tops[i, k]:
                 tops[i, k], grounds[i, k] = j, look
             if 0 <= j < SPAN and (cells[i, k, j] == UNSEEN or blocks[row, 0] <= tick):
@@ -51,7 +57,7 @@ def lay_out(blocks: NDArray[np.int32], traits: Numbers, tick: float, x: int, y: 
                 if cells[i, k, j] == UNSEEN:
                     cells[i, k, j] = -grounds[i, k]
     top = tops[SPAN // 2, SPAN // 2]
-    return min(1.0, max(0.0, ((SEA_LEVEL - y if top == -NEVER else top - SPAN // 2) + 1) / 5))
+    return min(1.0, max(0.0, ((SEA_LEVEL - y if top == -NEVER else top - SPAN // 2) + 1) / 5)), ceiling
 
 
 @kernel
@@ -77,7 +83,7 @@ def _texel(eye: Vector, ray: Vector, far: float, axis: int, low: Vector, high: V
 
 @kernel
 def _meet(
-    cells: Cells, tiles: Bytes, traits: Numbers, boxes: Numbers, eye: Vector, ray: Vector
+    cells: Cells, tiles: Bytes, traits: Numbers, boxes: Numbers, eye: Vector, ray: Vector, ceiling: float
 ) -> tuple[float, int, int, int, float, int]:
     """The distance, look, texel and axis of what the ray ends on; and the distance and look of what tints it."""
     end, met, texel, face, tint_at, tint = float(RANGE), 0, 0, 0, 0.0, 0
@@ -91,7 +97,7 @@ def _meet(
     sy, ty, ey = crossing(eye[1], ray[1])
     sz, tz, ez = crossing(eye[2], ray[2])
     at = 0.0
-    while at < end:
+    while at < end and (y <= ceiling or sy < 0):
         look: int = np.int64(cells[x, z, y])  # type: ignore[assignment]
         if look > AIR or (look < 0 and at > SURE):
             look = abs(look)
@@ -103,7 +109,7 @@ def _meet(
                 if spot >= 0 and tiles[look, spot, 3]:
                     return far, look, spot, axis, tint_at, tint
             elif not tint:
-                tint_at, tint = at, look
+                tint_at, tint, end = at, look, min(end, at + (1 / traits[look, CLEAR] - 1) / MURK)
         if ty <= tx and ty <= tz:
             y, at, ty = y + sy, ty, ty + ey
         elif tx <= tz:
@@ -123,7 +129,7 @@ def _ripple(x: float, z: float) -> int:
 def cast(
     cells: Cells, tiles: Bytes, traits: Numbers, boxes: Numbers, view: Numbers, sky: Numbers, picture: Bytes
 ) -> None:
-    """`view` is the eye among the cells, the yaw, the pitch, the daylight, and the x and z of the first cell.
+    """`view` is the eye among the cells, the yaw, the pitch, the daylight, the first cell's x and z, and the ceiling.
 
     `sky` is the colour of the horizon and that of the zenith.
     """
@@ -139,10 +145,10 @@ def cast(
                 (sin_pitch + up * cos_pitch) / length,
                 (ahead * sin_yaw + right * cos_yaw) / length,
             )
-            far, look, texel, axis, tint_at, tint = _meet(cells, tiles, traits, boxes, eye, ray)
+            far, look, texel, axis, tint_at, tint = _meet(cells, tiles, traits, boxes, eye, ray, view[8])
             light = 1.0 if traits[look, GLOWS] else SHADES[axis] * max(daylight, 1.15 / (1 + 0.02 * far * far), 0.2)
             haze, tint_haze, height = (far / RANGE) ** 3, (tint_at / RANGE) ** 3, min(1.0, max(0.0, 2 * ray[1]))
-            depth = min(1.0, traits[tint, CLEAR] * (1 + 0.08 * (far - tint_at)))
+            depth = min(1.0, traits[tint, CLEAR] * (1 + MURK * (far - tint_at)))
             ripple = _ripple(view[6] + eye[0] + tint_at * ray[0], view[7] + eye[2] + tint_at * ray[2])
             for channel in range(3):
                 air = sky[0, channel] + (sky[1, channel] - sky[0, channel]) * height

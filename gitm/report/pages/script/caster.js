@@ -10,10 +10,12 @@ const SPREAD = 10
 const SKIRT = 4
 const NEVER = 10000
 const TILE = 8
+const MURK = 0.08
 const FIELD = 1.05
 const SHADES = [0.8, 1, 0.66]
 
 const cells = new Int16Array(SPAN ** 3)
+let ceiling = 0
 const eye = new Float64Array(3)
 const ray = new Float64Array(3)
 const box = new Float64Array(6)
@@ -23,6 +25,7 @@ export const clamp = (value, low = 0, high = 1) => Math.min(high, Math.max(low, 
 
 export function layOut ({ blocks, rows, looks }, tick, [x, y, z]) {
   cells.fill(UNSEEN)
+  ceiling = 0
   const tops = new Int32Array(SPAN ** 2).fill(-NEVER)
   const grounds = new Int16Array(SPAN ** 2)
   for (let at = 0; at < 6 * rows; at += 6) {
@@ -32,6 +35,7 @@ export function layOut ({ blocks, rows, looks }, tick, [x, y, z]) {
     const j = blocks[at + 2] - y + MIDDLE
     const column = i * SPAN + k
     const look = blocks[at + 4]
+    ceiling = Math.max(ceiling, j)
     if (blocks[at + 2] >= looks[look].ground_from && j > tops[column]) {
       tops[column] = j
       grounds[column] = look
@@ -100,7 +104,7 @@ function meet (looks, boxes) {
   let tx = firstCrossing(0); let ty = firstCrossing(1); let tz = firstCrossing(2)
   const sx = ray[0] > 0 ? 1 : -1; const sy = ray[1] > 0 ? 1 : -1; const sz = ray[2] > 0 ? 1 : -1
   const ex = sx / ray[0]; const ey = sy / ray[1]; const ez = sz / ray[2]
-  for (let at = 0; at < met.far;) {
+  for (let at = 0; at < met.far && (y <= ceiling || ray[1] <= 0);) {
     const cell = cells[(x * SPAN + z) * SPAN + y]
     if (cell > AIR || (cell < 0 && at > SURE)) {
       const look = looks[Math.abs(cell)]
@@ -112,6 +116,7 @@ function meet (looks, boxes) {
       } else if (!met.tint) {
         met.tintAt = at
         met.tint = Math.abs(cell)
+        met.far = Math.min(met.far, at + (1 / look.clear - 1) / MURK)
       }
     }
     if (ty <= tx && ty <= tz) {
@@ -143,7 +148,7 @@ export function cast (looks, boxes, view, [horizon, zenith], { width, height, da
     const light = look.glows ? 1 : SHADES[met.axis] * Math.max(daylight, 1.15 / (1 + 0.02 * far * far), 0.2)
     const haze = far * far * far / RANGE ** 3
     const tintHaze = tintAt * tintAt * tintAt / RANGE ** 3
-    const depth = Math.min(1, tint.clear * (1 + 0.08 * (far - tintAt)))
+    const depth = Math.min(1, tint.clear * (1 + MURK * (far - tintAt)))
     const ripple = (Math.floor(1.5 * (corner[0] + eye[0] + tintAt * ray[0])) & (TILE - 1)) * TILE +
       (Math.floor(1.5 * (corner[2] + eye[2] + tintAt * ray[2])) & (TILE - 1))
     for (let channel = 0; channel < 3; channel++) {
