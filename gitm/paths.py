@@ -27,6 +27,10 @@ def home(*parts: str) -> Path:
     return Path(root).expanduser().joinpath(*parts)
 
 
+def expanded(source: str | Path) -> Path:
+    return Path(os.path.expanduser(source))  # noqa: PTH111 - pathlib raises for a user that it does not know
+
+
 def read_text(path: Path, largest: int) -> str:
     """A user's file, of at most so many bytes."""
     with path.open("rb") as file:

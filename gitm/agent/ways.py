@@ -12,7 +12,7 @@ from gitm.agent.finds import Find
 from gitm.game import crafting, digging, names
 from gitm.game.facts import GameFacts
 from gitm.game.rows import Ingredient
-from gitm.llm.exchange import object_schema
+from gitm.llm.exchange import enum_schema, object_schema
 from gitm.llm.replies import BadReplyError
 from gitm.records.plans import Goal
 
@@ -109,9 +109,9 @@ def open_schema(tools: Sequence[str] | None, *, any_route: bool = False) -> dict
     word = {"type": "string", "maxLength": 40}
     materials = {"type": "array", "items": word, "minItems": 1, "maxItems": 5}
     routes = [
-        _route("mine", tool=_words("none", *tools) if tools else word),
-        _route("craft", materials=materials, tool=_words("crafting_table", "none")),
-        _route("smelt", materials=materials | {"maxItems": 1}, tool=_words("furnace")),
+        _route("mine", tool=enum_schema("none", *tools) if tools else word),
+        _route("craft", materials=materials, tool=enum_schema("crafting_table", "none")),
+        _route("smelt", materials=materials | {"maxItems": 1}, tool=enum_schema("furnace")),
         _route("hunt"),
     ]
     others = [_route("other", materials=materials | {"minItems": 0}, tool=word), _route("none")]
@@ -124,7 +124,7 @@ def narrow_schema(facts: GameFacts, ways: Sequence[Way]) -> dict[str, Any]:
     for way in ways:
         parts = way.material_names(facts)
         materials = {"type": "array", "items": {"type": "string"}, "const": parts}
-        route = _route(way.method, **({"materials": materials} if parts else {}), tool=_words(way.tool or "none"))
+        route = _route(way.method, **({"materials": materials} if parts else {}), tool=enum_schema(way.tool or "none"))
         routes += [route] if route not in routes else []
     return _schema(routes)
 
@@ -135,7 +135,3 @@ def _schema(routes: list[dict[str, Any]]) -> dict[str, Any]:
 
 def _route(method: str, **fields: dict[str, Any]) -> dict[str, Any]:
     return object_schema({"method": {"type": "string", "const": method}, **fields})
-
-
-def _words(*words: str) -> dict[str, Any]:
-    return {"type": "string", "enum": list(words)}

@@ -11,9 +11,10 @@ from gitm.api.extras import check_portable, extras
 from gitm.api.options import AnyPath, Options, folder, prepared, typed
 from gitm.evaluation import workers as pools
 from gitm.evaluation.evaluation import Evaluation
+from gitm.evaluation.folder import LOG
 from gitm.evaluation.kit import NO_EXTRAS, load_kit
 from gitm.evaluation.outline import Outline, Outliner
-from gitm.evaluation.recording import LOG, new_log_folder
+from gitm.evaluation.recording import new_log_folder
 from gitm.evaluation.settings import read_conditions, read_seeds
 from gitm.evaluation.solving import new_episode, play_and_keep
 from gitm.evaluation.venue import Venue

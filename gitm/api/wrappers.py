@@ -11,6 +11,7 @@ import gymnasium
 from gitm import paths
 from gitm.api.env import Observation
 from gitm.api.options import AnyPath
+from gitm.evaluation.trace import TRACE
 from gitm.records.errors import InputError
 from gitm.tasks.minestudio import MOST_COMMANDS
 
@@ -83,7 +84,7 @@ class RecordEpisodes(_WithOptions, gymnasium.utils.RecordConstructorArgs):
             self._current = self._folder / f"episode-{next(self._numbers)}"
             with suppress(FileExistsError):  # other processes may record there too
                 self._current.mkdir()
-                return given | {"trace": self._current / "trace.jsonl"}
+                return given | {"trace": self._current / TRACE}
 
     def _keep(self) -> None:
         if self._current:

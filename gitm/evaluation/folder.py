@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from gitm import paths
 from gitm.evaluation.run import Key, Run
-from gitm.records.errors import InputError
+from gitm.records.errors import InputError, first_fault
 from gitm.records.results import Graded, Summary
 
 RUN, RESULT, PROGRESS, EPISODES = "run.json", "result.json", "progress.log", "episodes"
@@ -30,8 +30,7 @@ class ResultsFolder:
         try:
             self.path, self.run = path, Run.model_validate_json(paths.read_text(path / RUN, LARGEST))
         except ValidationError as error:
-            fault = error.errors()[0]
-            cause = f"{'.'.join(map(str, fault['loc']))[:200]}: {fault['msg']}".lstrip(": ")
+            cause = first_fault(error, "the file")
             raise InputError(
                 f"{path / RUN} is damaged, or is from another gitm ({cause}). Restore it, or give another folder."
             ) from None

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
+from gitm import paths
 from gitm.agent.deeds import goal_tree
 from gitm.agent.goal_tree import GoalTree
 from gitm.agent.mind import Mind
@@ -25,7 +26,7 @@ from gitm.records.settings import ModelSettings, Parts
 from gitm.records.usage import Usage
 from gitm.tasks import blueprints
 from gitm.tasks.goals import read_wants, understood
-from gitm.tasks.loading import SUFFIXES, expanded
+from gitm.tasks.loading import SUFFIXES
 from gitm.tasks.suites import suite_names
 from gitm.tasks.task import Task, sound_commands
 from gitm.world.commands import Fill, SetTime, Summon
@@ -143,5 +144,5 @@ def names_tasks(facts: GameFacts, text: str) -> bool:
         read_wants(facts, text)
         return False
     with suppress(OSError, ValueError):
-        return text.strip().lower() in suite_names() or (bool(text.strip()) and expanded(text).exists())
+        return text.strip().lower() in suite_names() or (bool(text.strip()) and paths.expanded(text).exists())
     return False

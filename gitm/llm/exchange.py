@@ -40,6 +40,10 @@ def compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
+def enum_schema(*words: str) -> dict[str, Any]:
+    return {"type": "string", "enum": list(words)}
+
+
 def object_schema(properties: dict[str, Any], required: list[str] | None = None) -> dict[str, Any]:
     required = list(properties) if required is None else required
     return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}

@@ -6,6 +6,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from gitm.llm.exchange import Answer
+from gitm.records.errors import first_fault
 
 LONGEST_REPLY = 100_000
 
@@ -28,6 +29,4 @@ def read_reply(answer: Answer, shape: type[Shape]) -> Shape:
     try:
         return shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
     except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"])) or "reply"
-        raise BadReplyError(f"your reply was not in the response format ({place}: {fault['msg']})") from None
+        raise BadReplyError(f"your reply was not in the response format ({first_fault(error, 'reply')})") from None

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import JsonValue, ValidationError
 
 from gitm import paths
-from gitm.records.errors import InputError
+from gitm.records.errors import InputError, first_fault
 from gitm.records.plans import Record, Reference
 
 LARGEST_FILE = 20_000_000  # bytes
@@ -41,11 +41,10 @@ def read_file(path: Path) -> MemoryFile:
     try:
         return MemoryFile.model_validate_json(paths.read_text(path, LARGEST_FILE))
     except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"])) or "the file"
-        if place == "format" and fault["type"] == "literal_error":
+        fault, cause = error.errors()[0], first_fault(error, "the file")
+        if fault["loc"] == ("format",) and fault["type"] == "literal_error":
             raise InputError(f"{path} is not of format 1. If a later gitm wrote it, upgrade gitm.") from None
-        raise InputError(f"{path} is not as `gitm memory export` writes it ({place}: {fault['msg']}).") from None
+        raise InputError(f"{path} is not as `gitm memory export` writes it ({cause}).") from None
 
 
 def starter_plans() -> tuple[Reference, ...]:

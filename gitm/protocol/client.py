@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 
 from pydantic import TypeAdapter, ValidationError
 
-from gitm.protocol.messages import HEALTH, INFO, RESPONSE, VERSION, Input, Output, Request, first_fault, read
-from gitm.records.errors import AgentError, BudgetError, InputError
+from gitm.protocol.messages import HEALTH, INFO, RESPONSE, VERSION, Input, Output, Request, read
+from gitm.records.errors import AgentError, BudgetError, InputError, first_fault
 from gitm.records.settings import AgentSettings
 
 T = TypeVar("T")
@@ -56,7 +56,9 @@ class Client:
         try:
             Input(id=one.id, instruction=one.instruction, memory=outputs[0].memory)
         except ValidationError as error:  # the reference lets NaN into a response, but not into a request
-            raise AgentError(f"{url} answered with a memory that cannot be sent back: {first_fault(error)}.") from None
+            raise AgentError(
+                f"{url} answered with a memory that cannot be sent back: {first_fault(error, 'the body')}."
+            ) from None
         self.calls += 1
         logged = {"status", "output", "error", "internal_steps"}
         answer = json.loads(outputs[0].model_dump_json(include=logged, exclude_none=True))

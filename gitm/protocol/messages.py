@@ -5,6 +5,8 @@ from typing import Annotated, Literal, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter, ValidationError, model_validator
 from pydantic_core import from_json
 
+from gitm.records.errors import first_fault
+
 T = TypeVar("T")
 VERSION = "2.0"
 ROBOT = "gitm"
@@ -104,11 +106,6 @@ def read(shape: TypeAdapter[T], body: bytes) -> T:
     try:
         return shape.validate_python(from_json(body))
     except ValidationError as error:
-        raise ValueError(first_fault(error)) from None
+        raise ValueError(first_fault(error, "the body")) from None
     except ValueError as error:
         raise ValueError(f"the body is no JSON: {error}") from None
-
-
-def first_fault(error: ValidationError) -> str:
-    fault = error.errors()[0]
-    return f"{'.'.join(map(str, fault['loc']))[:200] or 'the body'}: {fault['msg']}"

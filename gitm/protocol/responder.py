@@ -16,8 +16,8 @@ from gitm.game import deeds
 from gitm.game.facts import GameFacts
 from gitm.llm.replies import BadReplyError
 from gitm.memory.working import MOST_REPEATS, WorkingMemory
-from gitm.protocol.messages import ROBOT, Call, Decision, Input, Object, first_fault
-from gitm.records.errors import InputError, NoAnswerError
+from gitm.protocol.messages import ROBOT, Call, Decision, Input, Object
+from gitm.records.errors import InputError, NoAnswerError, first_fault
 from gitm.records.plans import Action, Feedback, Goal, Plan, State, Turn, Want
 from gitm.tasks.goals import understood
 from gitm.tasks.task import Task, check_wants
@@ -58,7 +58,7 @@ class Responder:
         try:
             return self._respond(one)
         except ValidationError as error:
-            raise InputError(f"The memory or the attributes cannot be used: {first_fault(error)}") from None
+            raise InputError(f"The memory or the attributes cannot be used: {first_fault(error, 'the body')}") from None
 
     def _respond(self, one: Input) -> tuple[Decision, Object]:
         given = Attributes.model_validate(one.attributes)

@@ -1,6 +1,9 @@
 """Expected failures. The message gives the cause and the fix, and the command line prints it with no traceback."""
 
-from typing import Final
+from typing import TYPE_CHECKING, Final
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class GitmError(Exception):
@@ -45,6 +48,12 @@ class ModelError(InfrastructureError):
 
 class AgentError(InfrastructureError):
     """An agent that is being evaluated could not be asked, or broke its protocol."""
+
+
+def first_fault(error: "ValidationError", whole: str) -> str:
+    """`whole` names the place of a fault that is in no one field."""
+    fault = error.errors()[0]
+    return f"{'.'.join(map(str, fault['loc']))[:200] or whole}: {fault['msg']}"
 
 
 def is_interrupt(error: BaseException | None) -> bool:

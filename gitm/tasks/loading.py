@@ -2,12 +2,12 @@
 
 import difflib
 import itertools
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from gitm import paths
 from gitm.game.facts import GameFacts
 from gitm.records.errors import InputError
 from gitm.tasks import bonsai, minedojo, minestudio
@@ -26,7 +26,7 @@ LARGEST_FOLDER = 20_000_000  # bytes
 def load_tasks(facts: GameFacts, source: str | Path) -> Suite:
     if isinstance(source, str) and (name := source.strip().lower()) in suite_names():
         return load_suite(facts, name)
-    if not str(source).strip() or not (path := expanded(source)).exists():
+    if not str(source).strip() or not (path := paths.expanded(source)).exists():
         close = difflib.get_close_matches(str(source)[:80], suite_names(), n=1) or suite_names()
         raise InputError(f"There is no suite, file or folder called {str(source)[:200]!r}. Try {', '.join(close)}.")
     folder = path if path.is_dir() else path.parent
@@ -38,10 +38,6 @@ def load_tasks(facts: GameFacts, source: str | Path) -> Suite:
     if twice := [id_ for id_, count in Counter(task.id for task in tasks).items() if count > 1]:
         raise InputError(f"{path} has two tasks called {twice[0]}. Rename one.")
     return Suite(name=path.resolve().stem, tasks=tuple(tasks))
-
-
-def expanded(source: str | Path) -> Path:
-    return Path(os.path.expanduser(source))  # noqa: PTH111 - pathlib raises for a user that it does not know
 
 
 def choose(suite: Suite, only: str) -> list[Task]:

@@ -12,7 +12,7 @@ from gitm.agent.team.briefing import Briefing
 from gitm.agent.team.hands import Hands
 from gitm.game.names import counts
 from gitm.interface.table import action_schema
-from gitm.llm.exchange import Question, object_schema
+from gitm.llm.exchange import Question, enum_schema, object_schema
 from gitm.llm.model import prompt
 from gitm.records.plans import Action
 from gitm.world.body import Line
@@ -68,7 +68,7 @@ def question(briefing: Briefing, hands: Hands, lines: Sequence[Line], last: str,
 
 def _offers(mates: Sequence[str], held: Sequence[str], chest: bool, blueprint: bool) -> dict[str, dict[str, Any]]:
     offers: dict[str, dict[str, Any] | None] = {
-        "give": {"to": _one_of(mates), "object": _one_of(held), "count": COUNT} if mates and held else None,
+        "give": {"to": enum_schema(*mates), "object": enum_schema(*held), "count": COUNT} if mates and held else None,
         "obtain": {"object": WORD, "count": COUNT, "materials": {"type": "array", "items": WORD, "maxItems": 9}},
         "go_to": {"at": PLACE},
         "take": {"object": WORD, "count": COUNT} if chest else None,
@@ -76,10 +76,6 @@ def _offers(mates: Sequence[str], held: Sequence[str], chest: bool, blueprint: b
         "wait": {},
     }
     return {name: args for name, args in offers.items() if args is not None}
-
-
-def _one_of(words: Sequence[str]) -> dict[str, Any]:
-    return {"type": "string", "enum": list(words)}
 
 
 def _recipes(briefing: Briefing, hands: Hands) -> str:

@@ -9,6 +9,7 @@ from gitm.game import names
 from gitm.game.facts import GameFacts
 from gitm.game.rows import Source
 from gitm.interface.player import ActionError, Player
+from gitm.llm.exchange import enum_schema
 from gitm.records.plans import ACTION_FOR, Goal, State
 from gitm.world.scheduler import Routine
 
@@ -50,7 +51,7 @@ class Occasion:
 
 
 def one_of(*objects: str) -> Offer:
-    return {"object": {"type": "string", "enum": list(objects)}}
+    return {"object": enum_schema(*objects)}
 
 
 class Spec(BaseModel):
