@@ -1,6 +1,7 @@
+import fcntl
 import os
 import shutil
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -8,14 +9,34 @@ from hypothesis import HealthCheck, settings
 
 from gitm.evaluation.kit import load_kit
 from gitm.knowledge.facts import load_facts
+from gitm.knowledge.library import Library
 from gitm.llm.config import NAMES
+from gitm.world.minecraft.install import install_driver
+from tests import order
 from tests.scenes import Scene
-from tests.server.stage import ServerScene, Squid
+from tests.server.stage import ServerScene, Squid, install_squid
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "real_time(seconds): the test mostly waits, for about so long")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    items[:] = order.dealt(items, getattr(config, "workerinput", {}).get("workercount", 1))
+
+
+@contextmanager
+def in_turn(lock):
+    """One worker at a time, so that the first makes what the others then find."""
+    with lock.open("w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -49,13 +70,21 @@ def facts():
 
 
 @pytest.fixture(scope="session")
-def kit(session_home):
-    return load_kit()
+def kit(session_home, common_folder):
+    with in_turn(common_folder / "kit.lock"):
+        return load_kit()
 
 
 @pytest.fixture(scope="session")
 def knowledge(kit):
     return kit.knowledge
+
+
+@pytest.fixture(scope="session")
+def search_index(knowledge, common_folder):
+    """For a test that searches our own documents, which takes an index of them all."""
+    with in_turn(common_folder / "search.lock"):
+        Library(knowledge).search("stone", 1)
 
 
 @pytest.fixture
@@ -78,7 +107,15 @@ def node():
 
 
 @pytest.fixture(scope="session")
-def squid(node, common_folder, worker_id):
+def driver(node, session_home, common_folder):
+    with in_turn(common_folder / "driver.lock"):
+        install_driver(print)
+
+
+@pytest.fixture(scope="session")
+def squid(driver, common_folder, worker_id):
+    with in_turn(common_folder / "squid.lock"):
+        install_squid(common_folder / "squid")
     with closing(Squid(common_folder / "squid", worker_id)) as squid:
         yield squid
 

@@ -10,13 +10,15 @@ import zlib
 import numpy as np
 import pytest
 
-from tests.command import answer, gitm, started
+from tests import command
+from tests.command import started
+from tests.in_process import answer, gitm
 
 pytestmark = pytest.mark.usefixtures("home")
 
 
 def test_solve_gets_a_diamond_says_who_planned_and_remembers_how(tmp_path):
-    done = gitm("solve", "obtain diamond", "--out", tmp_path)
+    done = command.gitm("solve", "obtain diamond", "--out", tmp_path)
     assert "rule planner" in done.stderr
     assert "Obtained 1 diamond" in done.stdout
     assert "\x1b" not in done.stdout
@@ -25,7 +27,7 @@ def test_solve_gets_a_diamond_says_who_planned_and_remembers_how(tmp_path):
     times = [result["milestones"][item] for item in ("wooden_pickaxe", "stone_pickaxe", "iron_pickaxe", "diamond")]
     assert times == sorted(times)
     assert "diamond" in [row["goal"] for row in answer("memory", "list")]
-    assert "mine(object=diamond" in gitm("memory", "show", "Diamonds").stdout
+    assert "mine(object=diamond" in command.gitm("memory", "show", "Diamonds").stdout
 
     header, *events = map(json.loads, (tmp_path / "trace.jsonl").read_text().splitlines())
     seen = b"".join(zlib.decompress(base64.b64decode(event["seen"])) for event in events if event.get("seen"))
@@ -36,7 +38,8 @@ def test_solve_gets_a_diamond_says_who_planned_and_remembers_how(tmp_path):
 
 def test_the_same_seed_and_memory_give_the_same_trace_in_another_process(tmp_path):
     for name, seed, salt in [("a", 7, "1"), ("b", 7, "2"), ("c", 6, "1")]:
-        gitm("solve", "iron pickaxe", "--seed", seed, "--no-memory", "--out", tmp_path / name, PYTHONHASHSEED=salt)
+        options = "--seed", seed, "--no-memory", "--out", tmp_path / name
+        command.gitm("solve", "iron pickaxe", *options, PYTHONHASHSEED=salt)
     a, b, c = ((tmp_path / name / "trace.jsonl").read_bytes() for name in "abc")
     assert a == b != c
     assert answer("memory", "list") == []
@@ -64,7 +67,7 @@ def test_ctrl_c_keeps_the_result_and_exits_130(tmp_path):
 
 
 def test_plan_draws_a_tree_or_gives_the_reason():
-    assert "└── " in gitm("plan", "a bed and 2 torches").stdout
+    assert "└── " in command.gitm("plan", "a bed and 2 torches").stdout
     (step,) = answer("plan", "chest", "--inventory", "oak_planks=8", "--no-gather")["steps"]
     assert (step["object"], step["count"], step["material"], step["tool"]) == (
         "chest",
@@ -77,13 +80,13 @@ def test_plan_draws_a_tree_or_gives_the_reason():
     assert (refusal["feasible"], refusal["steps"]) == (False, [])
 
 
-def test_kb_searches_and_shows():
-    assert answer("kb", "search", "diamond")[0].keys() >= {"title", "text", "score"}
+def test_kb_searches_and_shows(search_index):
+    assert command.answer("kb", "search", "diamond")[0].keys() >= {"title", "text", "score"}
     assert "3 iron_ingot and 2 stick" in gitm("kb", "show", "Iron Pickaxe").stdout
 
 
 def test_a_model_that_cannot_be_downloaded_says_how_to_point_at_a_copy(tmp_path):
-    done = gitm(
+    done = command.gitm(
         "kb", "search", "diamond", status=3, HF_HOME=str(tmp_path), HF_HUB_CACHE=str(tmp_path), HF_HUB_OFFLINE="1"
     )
     assert "GITM_EMBEDDING_MODEL" in done.stderr
@@ -117,7 +120,7 @@ def test_with_json_bad_input_is_one_json_value_too(args):
 
 
 def test_help_loads_no_heavy_library():
-    loaded = gitm("--help", PYTHONPROFILEIMPORTTIME="1").stderr
+    loaded = command.gitm("--help", PYTHONPROFILEIMPORTTIME="1").stderr
     assert [name for name in ("numpy", "numba", "pydantic", "langchain", "faiss") if name in loaded] == []
 
 
@@ -134,7 +137,7 @@ def test_eval_does_only_what_is_missing_and_workers_change_no_result(tmp_path):
     assert (tmp_path / "one/episodes/diamond-0.json").stat().st_mtime_ns == kept
     assert "iron_pickaxe" in table
     assert "Preset: paper. Difficulty: normal. Planner: rules" in table
-    summary = answer(*options, tmp_path / "two", "--seeds", "0-3", "--workers", 2)
+    summary = command.answer(*options, tmp_path / "two", "--seeds", "0-3", "--workers", 2)
     assert episodes(tmp_path / "one") == episodes(tmp_path / "two")
     assert summary["episodes"] == summary["tasks"]["diamond"]["episodes"] == 4
     assert answer("memory", "list") == []
@@ -158,7 +161,7 @@ def test_eval_goes_on_after_a_kill(tmp_path):
     assert 0 < len(episodes(tmp_path)) < 12
     assert json.loads((tmp_path / "result.json").read_text())["state"] == "partial"
     kept = {name: (tmp_path / "episodes" / name).stat().st_mtime_ns for name in episodes(tmp_path)}
-    assert answer(*args)["episodes"] == len(episodes(tmp_path)) == 12
+    assert command.answer(*args)["episodes"] == len(episodes(tmp_path)) == 12
     assert kept == {name: (tmp_path / "episodes" / name).stat().st_mtime_ns for name in kept}
 
 

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.command import answer, gitm
+from tests import command
+from tests.in_process import answer, gitm
 from tests.model_server import Reply, in_turn, plan, queries, sensible, serving
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -28,7 +29,7 @@ def test_a_diamond_is_cheap_keeps_no_secret_and_replays_with_no_model(tmp_path, 
     with serving(script) as (url, requests):
         address = url.replace("//", "//me:a-long-password@")
         options = ["--no-starter", "--preset", "paper", "--out", tmp_path / "live"]
-        result = answer("solve", "obtain diamond", *model(address), *options, OPENAI_API_KEY=KEY)
+        result = command.answer("solve", "obtain diamond", *model(address), *options, OPENAI_API_KEY=KEY)
     assert (result["success"], result["planner"], result["model_calls"]) == (True, "model:scripted", len(requests))
     assert result["prompt_tokens"] < 30_000
     written = b"".join(path.read_bytes() for path in [*(tmp_path / "live").iterdir(), home / "memory.db"])
@@ -68,12 +69,12 @@ def test_solve_and_plan_take_a_free_request():
 def test_learn_keeps_to_its_budget_goes_on_later_and_leaves_nothing_to_ask(tmp_path):
     with serving(sensible) as (url, requests):
         options = ["learn", "wooden", "pickaxe", *model(url), "--seeds", "0-4", "--preset", "paper", "--no-starter"]
-        cuts = [answer(*options, "--max-calls", calls, "--workers", 2, status=1) for calls in (4, 5)]
+        cuts = [command.answer(*options, "--max-calls", calls, "--workers", 2, status=1) for calls in (4, 5)]
         assert ([(cut["status"], cut["model_calls"]) for cut in cuts], len(requests)) == (
             [("budget", 4), ("budget", 5)],
             9,
         )
-        learned = answer(*options, "--workers", 2)
+        learned = command.answer(*options, "--workers", 2)
         assert list(learned["goals"]) == ["log", "oak_planks", "stick", "crafting_table", "wooden_pickaxe"]
         assert {(one["successes"], one["proven_by"]) for one in learned["goals"].values()} == {(5, "model:scripted")}
         assert (learned["goals"]["log"]["episodes"], len(queries(requests, "summarise"))) == (4, 5)
@@ -101,7 +102,7 @@ def test_the_ablation_learns_apart_prints_five_rows_beside_the_papers_and_a_row_
     out = tmp_path / "ablation"
     with serving(sensible) as (url, requests):
         options = ["eval", "ablation", *model(url), "--seeds", "0", "--time-limit", 40, "--out", out]
-        done = gitm(*options, "--workers", 2, "--json")
+        done = command.gitm(*options, "--workers", 2, "--json")
         asked = len(requests)
         assert (answer(*options), len(requests)) == (json.loads(done.stdout), asked)
     ablation = json.loads(done.stdout)

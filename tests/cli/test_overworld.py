@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.command import answer, gitm
+from tests.in_process import answer, gitm
 
 pytestmark = pytest.mark.usefixtures("home")
 

@@ -4,7 +4,8 @@ import socket
 import psutil
 
 from gitm.tasks.bonsai import write_bonsai
-from tests.command import answer, gitm, started
+from tests.command import answer, started
+from tests.in_process import gitm
 from tests.protocol.wire import fetch
 
 

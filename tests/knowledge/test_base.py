@@ -21,7 +21,7 @@ from gitm.records.plans import Goal
         ("which fuel smelts the most", "Fuel for a furnace"),
     ],
 )
-def test_a_question_finds_its_answer(knowledge, query, title):
+def test_a_question_finds_its_answer(knowledge, search_index, query, title):
     assert title in [hit.title for hit in Library(knowledge).search(query, 3)]
 
 

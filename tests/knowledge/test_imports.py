@@ -12,7 +12,8 @@ from gitm.knowledge.imports import import_sources, index_path, open_imported
 from gitm.knowledge.index import Index
 from gitm.knowledge.library import Library
 from gitm.records.errors import InfrastructureError, InputError
-from tests.command import answer, gitm, started
+from tests.command import started
+from tests.in_process import answer, gitm
 from tests.model_server import queries, sensible, serving
 from tests.wikis import PAGES, RUBY, WordCounter, answering, write_wiki
 
@@ -25,7 +26,7 @@ def wiki(tmp_path):
 
 
 @pytest.fixture
-def search(knowledge):
+def search(knowledge, search_index):
     return lambda query, count=3, **options: Library(knowledge, open_imported()).search(query, count, **options)
 
 
@@ -113,7 +114,7 @@ def test_a_failed_rebuild_loses_nothing(wiki, tmp_path, endpoint):
     assert index_path().read_bytes() == before
 
 
-def test_an_open_index_outlives_a_rebuild(wiki, tmp_path, knowledge):
+def test_an_open_index_outlives_a_rebuild(wiki, tmp_path, knowledge, search_index):
     import_sources([wiki])
     old = Library(knowledge, open_imported())
     built = import_sources([write_wiki(tmp_path / "other", {"Jade.md": "A green gem."})])
@@ -159,7 +160,7 @@ def test_a_damaged_index_is_named_and_can_be_rebuilt_and_a_later_one_is_left_alo
         import_sources([wiki])
 
 
-def test_the_commands_import_and_show_each_source(wiki, tmp_path):
+def test_the_commands_import_and_show_each_source(wiki, tmp_path, search_index):
     other = write_wiki(tmp_path / "other", {"[red]Jade.md": "A [/green] \x1b[2Jgem."})
     assert "Embedding passages: 6/6" in gitm("kb", "build", "--from", wiki, "--from", other).stderr
     assert "wiki/Ruby.md" in gitm("kb", "search", "how to obtain ruby").stdout

@@ -13,7 +13,8 @@ import requests
 
 from gitm.knowledge.sources import client, read_source
 from gitm.records.errors import InfrastructureError, InputError
-from tests.command import answer, gitm
+from tests.command import gitm
+from tests.in_process import answer
 from tests.wikis import answering, export_of
 
 PAGES = {

@@ -17,14 +17,17 @@ from gitm.world.primitives import Wait
 from tests.scenes import Scene
 
 NAMES = (f"bot{number}" for number in itertools.count())
+SOURCE = Path(__file__).parent / "squid"
+
+
+def install_squid(packages):
+    if not packages.is_dir():
+        install_packages(SOURCE / "package.json", packages, print)
 
 
 class Squid:
     def __init__(self, packages, name):
-        source = Path(__file__).parent / "squid"
-        if not packages.is_dir():
-            install_packages(source / "package.json", packages, print)
-        folder = shutil.copytree(source, packages / name)
+        folder = shutil.copytree(SOURCE, packages / name)
         self.process = subprocess.Popen(
             ["node", "main.js"], cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )

@@ -17,6 +17,7 @@ from gitm.world.minecraft.bridge import Bridge
 from gitm.world.minecraft.install import install_driver, packages_folder
 from gitm.world.minecraft.server import find_server, read_address
 from gitm.world.primitives import Dig, Wait
+from tests import in_process
 from tests.command import answer, gitm, started
 from tests.model_server import Reply, serving
 
@@ -56,14 +57,14 @@ def test_a_bad_address_is_refused(text):
         read_address(text)
 
 
-def test_a_closed_port_is_named_with_how_to_open_one(node, port):
+def test_a_closed_port_is_named_with_how_to_open_one(driver, port):
     number = port.getsockname()[1]
     errors = gitm("solve", "stick", "--server", f"localhost:{number}", status=3).stderr
     assert f"localhost, port {number}" in errors
     assert "Open to LAN" in errors
 
 
-def test_a_port_that_never_answers_is_given_up(node, port):
+def test_a_port_that_never_answers_is_given_up(driver, port):
     port.listen()
     with pytest.raises(InfrastructureError, match="No Minecraft server answers"):
         find_server(Bridge.shared(print), f"127.0.0.1:{port.getsockname()[1]}")
@@ -76,7 +77,7 @@ def test_localhost_finds_a_server_that_listens_on_127_0_0_1_only(server_scene, s
 
 
 @pytest.mark.parametrize(("name", "protocol"), [("1.8.9", 47), ("99.1", 9999)])
-def test_an_unsupported_version_is_named_before_any_model_call(node, port, name, protocol):
+def test_an_unsupported_version_is_named_before_any_model_call(driver, port, name, protocol):
     def answer_a_ping():
         status = json.dumps({"version": {"name": name, "protocol": protocol}}).encode()
         with port.accept()[0] as connection:
@@ -90,7 +91,7 @@ def test_an_unsupported_version_is_named_before_any_model_call(node, port, name,
     threading.Thread(target=answer_a_ping, daemon=True).start()
     with serving(lambda query: "") as (url, requests):
         address = f"127.0.0.1:{port.getsockname()[1]}"
-        done = gitm("solve", "stick", "--server", address, "--model", "m", "--base-url", url, status=3)
+        done = in_process.gitm("solve", "stick", "--server", address, "--model", "m", "--base-url", url, status=3)
     assert f"runs {name}, which is not supported. Use Java Edition 1.12.2 to" in done.stderr
     assert requests == []
 
@@ -98,7 +99,7 @@ def test_an_unsupported_version_is_named_before_any_model_call(node, port, name,
 def test_creative_mode_is_named_before_any_model_call(server_scene, squid):
     squid.order("set", gameMode=1)
     with serving(lambda query: "") as (url, requests):
-        done = gitm("solve", "stick", "--server", squid.address, "--model", "m", "--base-url", url, status=3)
+        done = in_process.gitm("solve", "stick", "--server", squid.address, "--model", "m", "--base-url", url, status=3)
     assert "creative mode" in done.stderr
     assert requests == []
 
@@ -110,6 +111,7 @@ def test_after_a_kick_it_shows_the_reason_joins_again_and_goes_on(server_scene, 
     assert "Flying is not enabled" in server_scene.told[0]
 
 
+@pytest.mark.real_time(20)
 def test_reconnects_are_capped(server_scene, squid):
     server_scene.spawn()
     squid.order("set", kick="Go away", kickAfter=0)
@@ -149,6 +151,7 @@ def test_doctor_checks_a_server_and_a_model(server_scene, squid):
     assert "OPENAI_API_KEY" in findings[3]["detail"]
 
 
+@pytest.mark.real_time(140)
 def test_a_30_second_dig_and_100_seconds_of_thought_outlast_neither_bridge_nor_connection(server_scene, squid, facts):
     class Slow(RulePlanner):
         def plan(self, query):
@@ -189,6 +192,7 @@ def test_a_death_of_node_is_noticed_at_once(server_scene):
     assert server_scene.do(Wait(1))[0]
 
 
+@pytest.mark.real_time(25)
 def test_when_node_dies_in_the_first_of_three_episodes_it_is_played_again(server_scene, squid, tmp_path):
     args = [
         "eval",

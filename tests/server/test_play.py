@@ -11,9 +11,11 @@ from gitm.game.palette import SIDES
 from gitm.memory.store import Store
 from gitm.world.minecraft.bridge import Bridge
 from gitm.world.primitives import Move, Pillar, Place, Say, Wait
+from tests import in_process
 from tests.command import answer
 
 
+@pytest.mark.real_time(140)
 def test_bare_hands_to_an_iron_pickaxe(server_scene, squid, home):
     squid.order("set", spawn=[260, 64, 0])
     result = answer("solve", "iron pickaxe", "--server", squid.address, "--time-limit", 420)
@@ -43,6 +45,7 @@ def test_a_craft_that_yields_nothing_fails_loses_nothing_and_is_not_remembered(s
     assert server_scene.body.status().deeds == {}
 
 
+@pytest.mark.real_time(25)
 def test_a_block_that_the_server_puts_back_is_given_up_with_true_counts(server_scene, squid):
     squid.order("set", protected=True)
     server_scene.fill("coal_ore", (1, 65, 0)).spawn(diamond_pickaxe=1)
@@ -94,9 +97,9 @@ def test_placing_never_clicks_a_chest(server_scene):
 def test_on_a_server_a_log_in_a_wall_is_taken_only_with_break_built(server_scene, squid, home):
     server_scene.fill("oak_log", (1, 64, 0)).fill("oak_planks", (1, 64, 1))
     options = ["solve", "log", "--server", squid.address]
-    answer(*options, "--username", "guest", "--time-limit", 5, status=1)
+    in_process.answer(*options, "--username", "guest", "--time-limit", 5, status=1)
     assert server_scene.block((1, 64, 0)) == "oak_log"
-    assert answer(*options, "--username", "owner", "--break-built")["inventory"] == {"oak_log": 1}
+    assert in_process.answer(*options, "--username", "owner", "--break-built")["inventory"] == {"oak_log": 1}
 
 
 def test_the_chosen_login_reaches_the_driver(server_scene, squid, kit, monkeypatch):

@@ -134,6 +134,7 @@ def test_a_party_waits_out_a_throttle_and_leaves_nobody_behind_if_one_is_turned_
     assert (squid.order("get", key="joins"), squid.order("players")) == (4, [])
 
 
+@pytest.mark.real_time(20)
 def test_eval_has_two_bots_pool_their_ingredients_and_craft(server_scene, squid, home, tmp_path):
     task = {
         "type": "techtree",
@@ -152,6 +153,7 @@ def test_eval_has_two_bots_pool_their_ingredients_and_craft(server_scene, squid,
     assert squid.order("players") == []
 
 
+@pytest.mark.real_time(30)
 def test_eval_has_two_bots_build_beside_what_stands_and_scores_the_servers_blocks(server_scene, squid, home, tmp_path):
     server_scene.fill("bricks", (-30, 63, 14), (30, 63, 14))
     squid.order("set", operator="boss")
