@@ -45,7 +45,7 @@ function stepView ({ text, tick, feedback }) {
     el('div', el('time', timeOf(feedback)), feedback.text),
     (feedback.change || feedback.reflexes) && note([feedback.change, feedback.reflexes && `Reflexes: ${feedback.reflexes}`].filter(Boolean).join(' · '))
   ]
-  return el(`li.${feedback ? feedback.ok ? 'met' : 'failed' : ''}`, el('code', text), told ?? note(tick == null ? 'Not run' : 'No feedback'))
+  return el(`li.${feedback ? feedback.ok ? 'met' : 'failed' : ''}`, el('code', text), told ?? note(tick == null ? 'Not run' : 'Begun, with no feedback so far'))
 }
 
 export function entryView (entry, exchanges) {
