@@ -10,7 +10,6 @@ import threading
 from concurrent.futures import Future
 from contextlib import ExitStack
 from functools import cached_property
-from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
@@ -75,8 +74,7 @@ class Desk(ExitStack):
         patch = self.enter_context(pytest.MonkeyPatch.context())
         patch.setenv("BROWSER", "true")
         patch.setenv("no_proxy", "*")
-        if find_spec("gitm.cli.watching"):
-            patch.setattr("gitm.cli.watching.LINGER_SECONDS", 0)  # no browser will come
+        patch.setattr("gitm.cli.watching.LINGER_SECONDS", 0)  # no browser will come
         patch.setattr(socket.socket, "connect", _only_to_ours(socket.socket.connect))
         serve = socketserver.BaseServer.serve_forever
 

@@ -11,6 +11,7 @@ import gymnasium
 from gitm import paths
 from gitm.api.env import Observation
 from gitm.api.options import AnyPath
+from gitm.evaluation.folder import RESULT
 from gitm.evaluation.trace import TRACE
 from gitm.records.errors import InputError
 from gitm.tasks.minestudio import MOST_COMMANDS
@@ -89,4 +90,4 @@ class RecordEpisodes(_WithOptions, gymnasium.utils.RecordConstructorArgs):
     def _keep(self) -> None:
         if self._current:
             result = self.get_wrapper_attr("result")()
-            paths.write_whole(self._current / "result.json", result.model_dump_json(indent=1).encode())
+            paths.write_whole(self._current / RESULT, result.model_dump_json(indent=1).encode())

@@ -7,7 +7,7 @@ from pathlib import Path
 from gitm import paths
 from gitm.agent.finds import A_SEASON
 from gitm.agent.requests import split_goals
-from gitm.evaluation.folder import LOG
+from gitm.evaluation.folder import EPISODES, LOG
 from gitm.evaluation.job import Job, Report
 from gitm.evaluation.kit import Kit, opening_memory
 from gitm.evaluation.run import Key
@@ -114,7 +114,7 @@ class Practice:
     def _keep(self, job: Job, report: Report) -> Graded:
         if report.usage.model_calls or not isinstance(report.outcome, Graded):
             for ending, content in report.files.items():
-                paths.write_whole(self._logs / "episodes" / f"{Key(job.task.id, job.seed).name}.{ending}", content)
+                paths.write_whole(self._logs / EPISODES / f"{Key(job.task.id, job.seed).name}.{ending}", content)
         if not isinstance(report.outcome, Graded):
             raise report.outcome
         return report.outcome

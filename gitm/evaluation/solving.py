@@ -7,7 +7,7 @@ from pathlib import Path
 from gitm import paths
 from gitm.agent.requests import NotItemsError
 from gitm.evaluation.episode import Episode, Match
-from gitm.evaluation.folder import check_unclaimed
+from gitm.evaluation.folder import RESULT, check_unclaimed
 from gitm.evaluation.kit import NO_EXTRAS, Extras, Kit, opening_memory
 from gitm.evaluation.recording import record
 from gitm.evaluation.settings import Settings
@@ -43,7 +43,7 @@ def play_and_keep(
     episode: Episode, scene: Scene, log: Path | None, out: Path | None, listeners: Sequence[Listener] = ()
 ) -> Result:
     if out:
-        check_unclaimed(out / "result.json")
+        check_unclaimed(out / RESULT)
     if log:
         record(episode, log)
     with ExitStack() as stack:
@@ -56,5 +56,5 @@ def play_and_keep(
     if out and isinstance(match, TeamMatch):
         keep_memories(out, match.transcript, result)
     if out:
-        paths.write_whole(out / "result.json", result.model_dump_json(indent=1).encode())
+        paths.write_whole(out / RESULT, result.model_dump_json(indent=1).encode())
     return result
