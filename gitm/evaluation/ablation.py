@@ -20,7 +20,6 @@ from gitm.memory.store import Store
 from gitm.records.errors import InputError
 from gitm.records.results import Ablation, AblationRow, Graded, Learning
 
-SUITE = "diamond"
 LEARNING_SEEDS = range(1_000_000, 1_000_008)
 
 
