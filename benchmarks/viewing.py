@@ -2,9 +2,10 @@
 
 python -m benchmarks.viewing FOLDER
 
-It leaves screenshots there, at a laptop's width and a phone's. The README's picture is `episode-1366.png`.
+It leaves screenshots there, at a laptop's width and a phone's. The README's picture is `episode.webp`.
 """
 
+import io
 import os
 import shutil
 import statistics
@@ -13,13 +14,16 @@ import sys
 import time
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from PIL import Image
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from gitm.evaluation.trace import TRACE, Trace, read_trace
 from gitm.report.replay.shooting import VideoSettings
 from gitm.report.replay.video import write_video
 
 RULES = ("--model", "rules", "--no-memory")
+LAPTOP, PHONE, HEIGHT = 1366, 390, 820
+MOMENTS = (0.15, 0.161, 0.3, 0.585, 0.9, 0.995)  # of the episode, for the README's picture
 DRAWN = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
@@ -41,15 +45,30 @@ def opening(browser: Browser, page_file: Path, sign: str) -> float:
         return time.perf_counter() - started
 
 
+def scrub(page: Page, share: float) -> None:
+    slider = page.locator("[type=range][max]")
+    slider.fill(str(int(share * int(slider.get_attribute("max") or 0))))
+    slider.blur()
+    page.evaluate(DRAWN)
+
+
 def photograph(browser: Browser, page_file: Path, name: Path, share: float | None = None) -> None:
-    for width in (1366, 390):
-        with browser.new_page(viewport={"width": width, "height": 820}) as page:
+    for width in (LAPTOP, PHONE):
+        with browser.new_page(viewport={"width": width, "height": HEIGHT}) as page:
             page.goto(page_file.as_uri())
             if share is not None:
-                slider = page.locator("[type=range][max]")
-                slider.fill(str(int(share * int(slider.get_attribute("max") or 0))))
-            page.evaluate(DRAWN)
-            page.screenshot(path=f"{name}-{width}.png", full_page=width < 1000 or share is None)
+                scrub(page, share)
+            page.screenshot(path=f"{name}-{width}.png", full_page=width == PHONE or share is None)
+
+
+def animate(browser: Browser, page_file: Path, path: Path) -> None:
+    frames = []
+    with browser.new_page(viewport={"width": LAPTOP, "height": HEIGHT}) as page:
+        page.goto(page_file.as_uri())
+        for share in MOMENTS:
+            scrub(page, share)
+            frames.append(Image.open(io.BytesIO(page.screenshot())))
+    frames[0].save(path, save_all=True, append_images=frames[1:], duration=1200, quality=80)
 
 
 def pages(out: Path) -> None:
@@ -70,6 +89,7 @@ def pages(out: Path) -> None:
             )
         photograph(browser, out / "thousand" / "report.html", out / "report")
         photograph(browser, out / "diamond" / "report.html", out / "episode", 0.5)
+        animate(browser, out / "diamond" / "report.html", out / "episode.webp")
 
 
 def videos(out: Path) -> None:
