@@ -16,7 +16,7 @@ from gitm.interface.manners import Manners
 from gitm.interface.places import Places
 from gitm.interface.sight import RAY_SETS, Sight
 from gitm.interface.toolbelt import Toolbelt
-from gitm.records.events import InventoryChanged, Listener, MobsSeen, Said, Stepped
+from gitm.records.events import Died, InventoryChanged, Listener, MobsSeen, Said, Stepped
 from gitm.world.body import Body, Creature, Status
 from gitm.world.primitives import DONE, Attack, Dig, Equip, Move, Outcome, Pillar, Place, Primitive, Say, Use, Wait
 from gitm.world.scheduler import INTERRUPTED, Routine
@@ -156,6 +156,7 @@ class Player:
         self.status = now
         if now.deaths > before.deaths:
             self.graves, self.quarter = [*self.graves, before.position], None
+            self.emit(Died(now.tick, before.position))
         self.news = self.sight.look(now.position) if look else self.news[:0]
         if now.position != before.position:
             self.atlas.tread(now.position)

@@ -86,6 +86,13 @@ class Reacted:
 
 
 @dataclass(frozen=True, slots=True)
+class Died:
+    tick: int
+    position: tuple[int, int, int]  # at the last step before it
+    kind: Literal["died"] = "died"
+
+
+@dataclass(frozen=True, slots=True)
 class GoalMet:
     tick: int
     goal: Goal
@@ -120,6 +127,6 @@ class Switched:
 
 Event = (
     Stepped | MobsSeen | InventoryChanged | Interpreted | Decomposed | Planned | ActionStarted | FedBack | Reacted
-    | GoalMet | Perturbed | Said | Switched
+    | Died | GoalMet | Perturbed | Said | Switched
 )  # fmt: skip
 Listener = Callable[[Event], None]

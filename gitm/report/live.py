@@ -62,6 +62,8 @@ class Follower:
                 self._agent = f"{event.agent} "
             case events.Said():
                 self._say(event.tick, f"says: {event.text}", "cyan")
+            case events.Died():
+                self._say(event.tick, f"  died at {event.position}", "red")
             case events.Reacted():
                 self._say(event.tick, f"  reflex: {event.reflex}", "yellow")
 

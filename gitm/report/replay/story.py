@@ -59,6 +59,8 @@ class Narrator:
                 return {"key": event.goal.key, "text": goal_line(event.goal)}
             case events.Interpreted():
                 return {"kind": "note", "text": f"Taken to mean: {', '.join(map(str, event.wants))}"}
+            case events.Died():
+                return {"text": "Died at {}, {}, {}".format(*event.position)}
             case events.Perturbed():
                 return {"kind": "note", "text": f"Perturbed: {event.what}"}
             case events.ActionStarted(_, what) | events.Reacted(_, what) | events.Said(_, _, what):

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from gitm import paths
 from gitm.evaluation.trace import Trace
 from gitm.game.timing import TICKS_PER_SECOND
-from gitm.records.events import ActionStarted, Decomposed, Switched
+from gitm.records.events import ActionStarted, Decomposed, Died, Event, Switched
 from gitm.report.replay.camera import Camera, pose_at
 from gitm.report.replay.reel import Pose, Reeler
 from gitm.report.replay.shooting import VideoSettings
@@ -29,7 +29,9 @@ def write_video(
     if not (reel := Reeler(trace.header.palette).take(trace.events)).poses:
         return 0
     agent, poses = next(iter(reel.poses.items()))
-    camera, captions = Camera(reel, agent), _captions(trace, agent)
+    camera, events = Camera(reel, agent), list(_events_of(trace, agent))
+    captions = _captions(events, str(trace.header.task.get("id", "")))
+    deaths = [event.tick for event in events if isinstance(event, Died)]
     font = ImageFont.load_default(max(10, settings.height // 20))
     ticks = list(_moments(poses, settings.speed * TICKS_PER_SECOND / FRAME_RATE))
     with paths.replacing(path) as partial, av.open(partial, "w", "mp4", {"movflags": "+faststart"}) as file:
@@ -39,6 +41,7 @@ def write_video(
             image = Image.fromarray(camera.picture(tick, settings.width, settings.height))
             goal = captions[bisect_right(captions, tick, key=itemgetter(0)) - 1][1]
             status = f"{clock(tick / TICKS_PER_SECOND)}   health {pose_at(poses, tick)[0].health:g}"
+            status += f"   deaths {count}" if (count := bisect_right(deaths, tick)) else ""
             _caption(image, font, goal, status)
             file.mux(stream.encode(av.VideoFrame.from_image(image)))  # type: ignore[no-untyped-call]
         file.mux(stream.encode())
@@ -58,22 +61,27 @@ def _moments(poses: Sequence[Pose], step: float) -> Iterator[float]:
     yield from [poses[-1].tick] * STILL_FRAMES
 
 
-def _captions(trace: Trace, agent: str) -> list[tuple[float, str]]:
-    """The current goal; or the action, for an agent that names no goals."""
-    goals, actions, on = [], [], ""
+def _events_of(trace: Trace, agent: str) -> Iterator[Event]:
+    on = ""
     for event in trace.events:
         on = event.agent if isinstance(event, Switched) else on
-        if on == agent and isinstance(event, Decomposed) and event.steps:
-            goals.append((float(event.tick), goal_line(event.steps[0])))
-        elif on == agent and isinstance(event, ActionStarted):
-            actions.append((float(event.tick), str(event.action)))
-    lines = [(-float("inf"), str(trace.header.task.get("id", ""))), *(goals or actions)]
+        if on == agent:
+            yield event
+
+
+def _captions(events: Sequence[Event], title: str) -> list[tuple[float, str]]:
+    """The current goal; or the action, for an agent that names no goals."""
+    goals = [(one.tick, goal_line(one.steps[0])) for one in events if isinstance(one, Decomposed) and one.steps]
+    actions = [(one.tick, str(one.action)) for one in events if isinstance(one, ActionStarted)]
+    lines = [(-float("inf"), title), *(goals or actions)]
     return [(tick, one_line(text[:120])) for tick, text in lines]
 
 
 def _caption(image: Image.Image, font: ImageFont.FreeTypeFont | ImageFont.ImageFont, goal: str, status: str) -> None:
     draw, (_, _, _, line) = ImageDraw.Draw(image, "RGBA"), font.getbbox("Hg")
     margin = line / 3
+    while " " in goal and draw.textlength(goal, font) > image.width - 2 * margin:
+        goal = goal.rpartition(" ")[0].rstrip(",") + "..."
     for text, top in ((status, 0), (goal, image.height - line - 2 * margin)):
         right = image.width if top else draw.textlength(text, font) + 2 * margin
         draw.rectangle((0, top, right, top + line + 2 * margin), fill=(0, 0, 0, 140))

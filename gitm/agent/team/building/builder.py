@@ -13,6 +13,8 @@ from gitm.agent.team.building.works import Works
 from gitm.game import names, timing
 from gitm.game.palette import Position
 from gitm.interface.interface import Interface
+from gitm.records.events import Decomposed, GoalMet
+from gitm.records.plans import Goal
 from gitm.records.teams import Team
 from gitm.world.primitives import Wait
 from gitm.world.scheduler import Routine
@@ -34,15 +36,18 @@ class Builder:
 
     def pursue(self) -> Routine[None]:
         """By the rules, in step with the others."""
-        crew, drawing, works = Crew(self._player), self._drawing, self._works
-        yield from self._agree(crew)
-        yield from self._clear_site(crew)
-        for number, level in enumerate(drawing.levels, 1):
-            yield from self._raise(crew, number, level)
-        yield from self._finish(crew)
-        yield from self._meet(crew, (talk.TIDYING, 0), talk.TIDIED)
-        yield from self._keep_at(crew, lambda: works.clear(drawing.blocks))
-        yield from self._finish(crew)
+        player, levels, crew = self._player, self._drawing.levels, Crew(self._player)
+        stages = {
+            "share out the blocks": self._agree(crew),
+            "clear the site": self._clear_site(crew),
+            **{f"work on level {n} of {len(levels)}": self._raise(crew, n, y) for n, y in enumerate(levels, 1)},
+            "take the scaffolds down and tidy up": self._tidy(crew),
+        }
+        goals = [Goal(object=name, count=1, method="obtain", deed="free") for name in stages]
+        for done, stage in enumerate(stages.values()):
+            player.emit(Decomposed(player.status.tick, left := tuple(goals[done:]), (None,) * len(left)))
+            yield from stage
+            player.emit(GoalMet(player.status.tick, goals[done]))
 
     def work(self) -> Routine[str]:
         """Without a word, place what is held on the lowest level that lacks any of it, and report."""
@@ -146,6 +151,12 @@ class Builder:
         yield from self._keep_at(crew, lambda: works.place(cells, props=forced))
         yield from works.strike_indoors()
         yield from self._keep_at(crew, lambda: works.dismantle(everything=False))
+
+    def _tidy(self, crew: Crew) -> Routine[None]:
+        yield from self._finish(crew)
+        yield from self._meet(crew, (talk.TIDYING, 0), talk.TIDIED)
+        yield from self._keep_at(crew, lambda: self._works.clear(self._drawing.blocks))
+        yield from self._finish(crew)
 
     def _finish(self, crew: Crew | None) -> Routine[None]:
         """Take the scaffolds down, and place what was missed or was borrowed for them, while that gets on."""
