@@ -12,6 +12,8 @@ from gitm.report.text import clock
 
 
 def figure(summary: Summary) -> str:
+    if summary.robustness:
+        return ", ".join(f"{name} {one.success.rate:.0%}" for name, one in summary.by_condition.items() if one.success)
     if diamond := summary.milestones.get("diamond"):
         within = (f"{one.rate:.0%} within {clock(float(limit))}" for limit, one in diamond.within.items())
         return f"{', '.join(within)}, of {summary.scored}; {summary.model_calls} model calls"
