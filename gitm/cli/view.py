@@ -40,7 +40,7 @@ def view(
         raise InputError("--video needs one episode with a trace. For an evaluation, use `gitm eval --videos`.")
     paths.write_whole(path := out or found.path, html := found.page.html())
     if left_out := found.page.left_out:
-        output.tell(f"{left_out} replays are left out. Raise --replay-mb, or view such an episode's own file.")
+        output.tell(f"Replays left out: {left_out}. Raise --replay-mb, or view such an episode's own file.")
     if as_json:
         output.print_json({"page": str(path.resolve()), "bytes": len(html), "replays_left_out": left_out})
     else:

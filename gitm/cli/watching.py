@@ -9,6 +9,7 @@ import typer
 
 from gitm.cli import video_options
 from gitm.cli.video_options import PANEL, VideoOptions
+from gitm.records.errors import InputError
 
 if TYPE_CHECKING:
     from gitm.evaluation.episode import Episode
@@ -35,6 +36,8 @@ class Audience(ExitStack):
         self._watching, self._settings = watching, watching.settings()
         self._video = watching.video and video_options.target(watching.video, "--video", ".mp4")
         self._server = None
+        if watching.port and not watching.watch:
+            raise InputError("--port is that of --watch. A game server's goes in --server HOST:PORT.")
         if watching.watch:
             from gitm.report.pages.watch import WatchServer
 

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from gitm import paths
 from gitm.evaluation.run import Key, Run
 from gitm.records.errors import InputError, first_fault
-from gitm.records.results import Graded, Summary
+from gitm.records.results import Ablation, Graded, Summary
 
 RUN, RESULT, PROGRESS, EPISODES = "run.json", "result.json", "progress.log", "episodes"
 LEARNING = "learning.json"  # of an ablation
@@ -91,6 +91,10 @@ class ResultsFolder:
 
     def result(self) -> Summary | None:
         return _read(self.path / RESULT, Summary)
+
+    def ablation(self) -> Ablation | None:
+        """If it is one, and has ended."""
+        return _read(self.path / RESULT, Ablation)
 
 
 def check_unclaimed(path: Path) -> None:

@@ -126,6 +126,49 @@ def test_the_page_and_the_video_cast_the_same_picture(scene, traced, visit, tmp_
         assert (abs(pixels(page, PICTURES[0]) - ours) > 2).mean() < 0.002
 
 
+def test_a_death_is_marked_and_each_action_outside_a_plan_has_its_own_row(scene, traced, visit, tmp_path):
+    scene.world.difficulty = "normal"
+    scene.spawn()
+    scene.act("say", text="one")
+    scene.world.after(30, lambda: scene.body.attacked(30, scene.kit.facts.mobs["creeper"]))
+    scene.act("wait", seconds=5)
+    scene.act("say", text="\u202eone\x1b")
+    (file := tmp_path / "page.html").write_bytes(episode_page(None, traced, None, ()).html())
+    page = visit(file)
+    expect(page.locator(".plans li span:first-of-type")).to_have_text(
+        ["say(text=one)", "wait(seconds=5)", "Died at 0, 64, 0", "say(text= one )"]
+    )
+    expect(page.locator(".plans .badge")).to_have_text(["failed", "death"])
+    page.get_by_title("Died at").click()
+    expect(page.locator(".plans .current")).to_have_count(1)
+
+
+def test_builders_show_their_stages_as_goals(home, visit, tmp_path):
+    cli("tasks", "generate", "construction", "--count", 1, "--rooms", 1, "--out", tasks := tmp_path / "house.json")
+    evaluate(tasks, tmp_path / "run", "--traces", "all", "--time-limit", 20)
+    view(tmp_path / "run")
+    page = visit(tmp_path / "run" / "report.html")
+    card(page, "Episodes").get_by_role("link").click()
+    scrub(page, 1)
+    expect(page.locator(".goal.met").first).to_contain_text("share out the blocks")
+    expect(page.locator(".goal.current")).to_contain_text(re.compile(r"work on level \d of \d"))
+
+
+def test_an_ablation_has_one_table_beside_the_papers_and_names_each_rows_own_files(runs, home, visit, tmp_path):
+    with serving(sensible) as (url, _):
+        evaluate("ablation", out := tmp_path / "a", "--seeds", 0, "--time-limit", 1, "--max-calls", 1, *model(url))
+    view(out, "--replay-mb", 0)
+    rows = card(page := visit(out / "report.html"), "What each part adds").locator("tbody tr")
+    expect(rows).to_have_count(5)
+    expect(rows.last).to_contain_text("0% (67.5%)")
+    expect(card(page, "5-memory")).to_contain_text("0 met of 1 scored")
+    command = visit(out / "report.html", fragment="#episode/4/diamond-0").locator("code").inner_text()
+    assert "5-memory" in view(out / command.removeprefix("gitm view "))["page"]
+    for other, why in ((out, "several runs"), (out / "5-memory", "no episode in common")):
+        view(runs / "rules", "--against", other, "--out", tmp_path / "unlike.html")
+        expect(card(visit(tmp_path / "unlike.html"), "Pair by pair")).to_contain_text(why)
+
+
 def test_a_team_has_its_chat_and_each_agents_view(home, visit, tmp_path):
     cli("solve", "4 dirt", "--agents", 2, "--out", tmp_path)
     view(tmp_path)

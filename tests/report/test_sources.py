@@ -10,8 +10,7 @@ import pytest
 from gitm.evaluation.trace import read_trace
 from gitm.records.errors import InputError
 from gitm.report.pages.watch import WatchServer
-from tests.evaluation.runs import cli, model
-from tests.model_server import sensible, serving
+from tests.evaluation.runs import cli
 
 
 @pytest.fixture
@@ -76,9 +75,11 @@ def test_a_damaged_trace_is_refused_with_the_cause(run, line, change, cause):
 
 def test_what_is_no_run_is_refused_and_nothing_is_overwritten(run, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
+    (tmp_path / "empty").mkdir()
     faults = {
         "There is no": [tmp_path / "missing"],
-        "has no run.json, result.json or trace.jsonl": [tmp_path],
+        "has no run.json, result.json or trace.jsonl": [tmp_path / "empty"],
+        "Give one, such as .*run": [tmp_path],
         "is no result, trace or export": [tmp_path / "notes.txt"],
         "ends in .html": [run, "--out", run / "result.json"],
         "is no results folder": [run, "--against", run],
@@ -93,9 +94,3 @@ def test_what_is_no_run_is_refused_and_nothing_is_overwritten(run, tmp_path):
 def test_a_taken_port_is_named(home):
     with WatchServer(0) as server, pytest.raises(InputError, match="Give another --port"):
         cli("solve", "dirt", "--watch", "--port", server.server_port)
-
-
-def test_an_ablation_shows_each_of_its_rows(home, tmp_path):
-    with serving(sensible) as (url, _):
-        cli("eval", "ablation", "--seeds", 0, "--time-limit", 1, "--max-calls", 1, *model(url), "--out", tmp_path / "a")
-    assert all(f'"name":"{row}"' in page(tmp_path / "a") for row in ("1-planner", "5-memory"))

@@ -133,6 +133,7 @@ def test_an_evaluation_films_all_or_its_failures_and_later_those_that_it_lacks(h
         (("--video", "result.json"), "ends in .mp4"),
         (("--video", "a.mp4", "--video-size", "321x180"), "even numbers"),
         (("--video", "a.mp4", "--video-speed", "nan"), "--video-speed"),
+        (("--port", 25565), "that of --watch"),
     ],
 )
 def test_bad_options_of_a_video_are_met_before_the_episode(home, tmp_path, monkeypatch, flags, cause):

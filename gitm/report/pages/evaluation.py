@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -42,19 +41,20 @@ class _Traced:
     log: Path
 
 
-def evaluation_page(folders: Sequence[ResultsFolder], room: float) -> Page:
-    """`room` is for replays, in bytes."""
+def evaluation_page(given: Sequence[ResultsFolder], room: float) -> Page:
+    """Of one run or two, where an ablation stands for its rows. `room` is for replays, in bytes."""
+    folders = [row for one in given for row in one.rows()]
     names = _names(folders)
     runs, traced = [], defaultdict[tuple[str, str], list[_Traced]](list)
     for name, folder in zip(names, folders, strict=True):
         episodes = list(folder.episodes())
-        rows = []
+        rows, within = [], "" if folder in given else f"{folder.path.name}/"
         for episode in episodes:
             trace = folder.file(key := key_of(episode), TRACE)
             cause = "" if episode.success else _cause(episode, trace)
             rows.append(row := outcome(episode) | {"name": key.name, "scored": episode.is_scored, "cause": cause})
             if trace.is_file():
-                row["file"] = f"{EPISODES}/{key.name}.json"
+                row["file"] = f"{within}{EPISODES}/{key.name}.json"
                 traced[name, cause].append(_Traced(row, trace, folder.file(key, LOG)))
         summary = summarise(folder.run, episodes).model_dump(mode="json")
         limit = max((episode.time_limit for episode in episodes), default=0)
@@ -64,13 +64,23 @@ def evaluation_page(folders: Sequence[ResultsFolder], room: float) -> Page:
     in_turn = chain(*zip_longest(*failed), *(ones for (_, cause), ones in traced.items() if not cause))
     replays = _replays(filter(None, in_turn), room)
     data: Json = {"runs": runs, "memories": list(_memories(names, folders))}
-    if len(folders) == 2:
-        with suppress(InputError):  # they have no episode in common
-            pair = compare(*folders)
-            differences = ["the save" if one.startswith("save ") else one for one in pair.differences]  # not its path
-            data["comparison"] = pair.model_dump(mode="json") | {"differences": differences}
+    if len(given) == 2:
+        data |= _pairing(folders)
+    elif ablation := given[0].ablation():
+        data["ablation"] = ablation.model_dump(mode="json", include={"rows", "learning"})
     title = " and ".join(dict.fromkeys(folder.run.suite for folder in folders))
     return Page(title, data, replays, sum(map(len, traced.values())) - len(replays))
+
+
+def _pairing(folders: Sequence[ResultsFolder]) -> Json:
+    if len(folders) > 2:
+        return {"uncompared": "An ablation is several runs. To compare one of its rows, give that row's folder."}
+    try:
+        pair = compare(*folders)
+    except InputError as error:
+        return {"uncompared": str(error)}
+    differences = ["the save" if one.startswith("save ") else one for one in pair.differences]  # not its path
+    return {"comparison": pair.model_dump(mode="json") | {"differences": differences}}
 
 
 def _names(folders: Sequence[ResultsFolder]) -> list[str]:

@@ -50,7 +50,10 @@ def packed(value: object) -> str:
 
 
 def _script() -> str:
-    """A page opened from disk cannot import modules, so they are joined, each after those that it imports."""
+    """A page opened from disk cannot import modules, so they are joined, each after those that it imports.
+
+    They then share one scope: no two may declare the same name.
+    """
     joined: dict[str, str] = {}
 
     def join(name: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from gitm import paths
-from gitm.evaluation.folder import EPISODES, LARGEST, LOG, PROGRESS, RESULT, RUN, ResultsFolder
+from gitm.evaluation.folder import EPISODES, LARGEST, LOG, PROGRESS, RESULT, RUN, VIDEO, ResultsFolder
 from gitm.evaluation.trace import TRACE, Trace, read_trace
 from gitm.memory.snapshot import read_file
 from gitm.memory.store import Store
@@ -43,11 +43,13 @@ def shown(path: Path, against: Path | None, room: float) -> Shown:
         raise InputError(f"There is no {path}. Give the --out of `gitm solve` or `gitm eval`.")
     path = path.parent if path.is_file() and path.name in (RUN, RESULT, PROGRESS, TRACE, LOG) else path
     if against or (path / RUN).is_file():
-        folders = [row for one in (path, against) if one for row in ResultsFolder(one).rows()]
+        folders = [ResultsFolder(one) for one in (path, against) if one]
         return Shown(evaluation_page(folders, room), path / ("comparison.html" if against else PAGE))
     if path.is_dir():
+        if not (path / TRACE).exists() and (inner := min(path.glob(f"*/{TRACE}"), default=None)):
+            raise InputError(f"{path} holds episodes, each in a folder. Give one, such as {inner.parent}.")
         return _episode(path / RESULT, path / TRACE, path / LOG, path / PAGE, own_plans())
-    stem = path.name.removesuffix(f".{TRACE}").removesuffix(".json")
+    stem = path.name.removesuffix(f".{TRACE}").removesuffix(".json").removesuffix(f".{VIDEO}")
     result, trace, log, page = (path.with_name(f"{stem}.{end}") for end in ("json", TRACE, LOG, "html"))
     if path.resolve().parent.name == EPISODES or path == trace:
         run = path.resolve().parent.parent

@@ -3,6 +3,7 @@ import { card, clock, el, folded, note, percent, table, words } from './dom.js'
 
 const DASHES = ['', '6 4', '2 4', '10 4 2 4', '12 6']
 const MOST_RUNS_IN_ONE = 2
+const MOST_ITEMS_UNFOLDED = 12
 
 function plot (marks, { label, ticks = [], short = false }) {
   const grid = [0, 25, 50, 75, 100].map(y => el('line.grid', { x1: 0, x2: 100, y1: y, y2: y }))
@@ -82,10 +83,11 @@ export function itemsCard (runs) {
     const mean = known.length ? percent(known.reduce((sum, rate) => sum + rate, 0) / known.length) : '–'
     return el('div', el('h3', name), note(`${known.filter(Boolean).length} of ${known.length} obtained, with a mean success of ${mean}`), plot(bars, { label: name, short: true }))
   }
-  const rows = () => items.map((item, n) => [words(item), ...series.map(([, rates]) => rates[n] == null ? '–' : percent(rates[n]))])
+  const list = () => table(['Item', ...series.map(([name]) => name)],
+    items.map((item, n) => [words(item), ...series.map(([, rates]) => rates[n] == null ? '–' : percent(rates[n]))]))
   return card(`${items.length} items, beside the paper's`,
     series.map(strip),
     note('A bar is an item; they stand in the order of the paper\'s success (arXiv 2305.17144, table 4). That is not like for like: a language model played the real game, with no time limit.'),
-    folded('Every item', () => table(['Item', ...series.map(([name]) => name)], rows()))
+    items.length > MOST_ITEMS_UNFOLDED ? folded('Every item', list) : list()
   )
 }

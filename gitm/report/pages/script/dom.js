@@ -1,6 +1,7 @@
 // Builds the page. Text only ever goes in as text nodes, so nothing from a model, a task or a chat is read as markup.
 
 const SVG_TAGS = new Set(['svg', 'g', 'line', 'path', 'rect', 'text', 'title'])
+const CONTROLS = /[^\P{Cc}\n\r\t]|\p{Bidi_Control}/gu // which would hide, or turn the words after them around
 
 // el('a.big', { href }, ...children). Attributes and children that are null, undefined or false are left out.
 export function el (selector, ...children) {
@@ -18,7 +19,9 @@ export function el (selector, ...children) {
 
 export function fill (node, ...children) {
   node.replaceChildren()
-  for (const child of children.flat(Infinity)) if (child != null && child !== false && child !== '') node.append(child)
+  for (const child of children.flat(Infinity)) {
+    if (child != null && child !== false && child !== '') node.append(child.replace?.(CONTROLS, ' ') ?? child)
+  }
   return node
 }
 

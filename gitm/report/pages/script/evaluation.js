@@ -38,6 +38,16 @@ function comparisonCard (pair, [first, second]) {
   )
 }
 
+function ablationCard ({ rows, learning }) {
+  const items = Object.keys(rows[0].paper)
+  const cell = ({ ours, paper }, item) => `${percent(Object.values(ours.milestones[item].within).at(-1).rate)} (${paper[item]}%)`
+  return card('What each part adds',
+    table(['', ...items.map(words), 'Model calls'], rows.map(row => [row.name, ...items.map(item => cell(row, item)), number(row.ours.model_calls)])),
+    note('In brackets are the paper\'s figures, which are not like for like: gpt-3.5-turbo in the real game, 40 games of 10 minutes.'),
+    note(`Learning the last row's memory took ${plural(learning.model_calls, 'model call')} and ${tokens(learning)} tokens more`, learning.cost != null && `, at a cost of ${cost(learning)}`, '.')
+  )
+}
+
 function breakdownCard (runs, by) {
   const slices = runs.map(run => new Map(Object.entries(run.summary[`by_${by}`])))
   const names = [...new Set(slices.flatMap(one => [...one.keys()]))]
@@ -46,10 +56,12 @@ function breakdownCard (runs, by) {
   return names.length > 1 && names.length <= MOST_ROWS && card(`Success by ${by}`, table(['', ...headings], names.map(name => [words(name), ...cells(name)])))
 }
 
-export function evaluationView ({ title, runs, comparison }) {
+export function evaluationView ({ title, runs, comparison, uncompared, ablation }) {
   return el('div.stack',
     el('header', el('h1', title)),
+    ablation && ablationCard(ablation),
     el('div.halves', runs.map(overview)),
+    uncompared && card('Pair by pair', note(uncompared)),
     comparison && comparisonCard(comparison, runs),
     itemsCard(runs),
     milestoneCard(runs),

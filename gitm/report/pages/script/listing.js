@@ -1,5 +1,5 @@
 // An evaluation's episodes: the failures by cause, and all of them behind a filter.
-import { card, choice, clock, cost, el, fill, folded, note, number, plural, table, tokens } from './dom.js'
+import { card, choice, clock, cost, el, fill, folded, note, number, plural, table, tokens, words } from './dom.js'
 import { verdict } from './episode.js'
 
 const AT_A_TIME = 15
@@ -23,7 +23,7 @@ function causes (run, index) {
   const sorted = [...groups].sort(([, a], [, b]) => b[0].scored - a[0].scored || b.length - a.length)
   const most = Math.max(...sorted.map(([, episodes]) => episodes.length))
   const links = episodes => el('ul.links', episodes.map(episode => el('li',
-    link(index, episode, `${episode.task}, seed ${episode.seed}${episode.condition === 'clean' ? '' : `, ${episode.condition}`}`),
+    link(index, episode, `${episode.task}, seed ${episode.seed}${episode.condition === 'clean' ? '' : `, ${words(episode.condition)}`}`),
     episode.replay != null && el('span.note', ' ▸ replay'), episode.ending !== 'timeout' && note(episode.reason))))
   const group = ([cause, episodes]) => folded(
     [el('span', cause), el(`span.bar.${episodes[0].scored ? '' : 'unscored'}`, el('i', { style: { width: `${100 * episodes.length / most}%` } })), el('b', number(episodes.length))],
@@ -43,7 +43,7 @@ export function episodesCard (runs) {
     ['Task', ({ index, episode }) => link(index, episode, episode.task)],
     runs.length > 1 && ['Run', ({ index }) => runs[index].name],
     ['Seed', ({ episode }) => episode.seed],
-    all.some(({ episode }) => episode.condition !== 'clean') && ['Condition', ({ episode }) => episode.condition],
+    all.some(({ episode }) => episode.condition !== 'clean') && ['Condition', ({ episode }) => words(episode.condition)],
     ['Outcome', ({ episode }) => verdict(episode)],
     ['Time', ({ episode }) => clock(episode.game_seconds)],
     runs.some(run => run.summary.model_calls) && ['Tokens', ({ episode }) => tokens(episode)],

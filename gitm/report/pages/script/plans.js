@@ -2,34 +2,32 @@
 import { badge, clock, el, folded, note } from './dom.js'
 import { TICKS_PER_SECOND } from './reel.js'
 
+const FAULTS = { refused: 'no plan', died: 'death' }
+
 export const timeOf = told => clock(told.tick / TICKS_PER_SECOND)
 
-// Actions that belong to no plan, as a teammate's errands or another agent's, form entries of their own.
+// An action that belongs to no plan, as a teammate's errand or another agent's, is an entry of its own.
 export function entriesOf (story) {
   const entries = []
   let running
   for (const told of story) {
-    const last = entries.at(-1)
     if (told.kind === 'plan') entries.push({ ...told, steps: told.actions.map(text => ({ text })) })
-    else if (['refused', 'note'].includes(told.kind)) entries.push({ ...told, steps: [] })
+    else if (['refused', 'note', 'died'].includes(told.kind)) entries.push({ ...told, steps: [] })
     else if (told.kind === 'action') {
-      running = last?.steps.find(step => step.tick == null)
-      if (running?.text !== told.text) {
-        if (last?.kind !== 'action') entries.push({ ...told, goal: 'Actions outside a plan', steps: [] })
-        entries.at(-1).steps.push(running = { text: told.text })
-      }
+      running = entries.findLast(entry => entry.kind === 'plan')?.steps.find(step => step.tick == null)
+      if (running?.text !== told.text) entries.push({ ...told, by: 'outside a plan', steps: [running = { text: told.text }] })
       running.tick = told.tick
     } else if (told.kind === 'feedback' && running) running.feedback = told
   }
   return entries
 }
 
-export const hasFailed = entry => entry.kind === 'refused' || entry.steps.some(step => step.feedback?.ok === false)
+export const hasFailed = entry => entry.kind in FAULTS || entry.steps.some(step => step.feedback?.ok === false)
 
 export function entryRow (entry, onclick) {
   return el('li', el('button', { onclick },
     el('time', timeOf(entry)), el('span', entry.goal || entry.text),
-    hasFailed(entry) && badge(entry.kind === 'refused' ? 'no plan' : 'failed', 'bad'), entry.made_by && badge(entry.made_by)
+    hasFailed(entry) && badge(FAULTS[entry.kind] ?? 'failed', 'bad'), entry.made_by && badge(entry.made_by)
   ))
 }
 
@@ -40,16 +38,16 @@ export function exchangeView (exchange) {
   return [messages, exchange.tokens && note(exchange.tokens)]
 }
 
-function stepView ({ text, tick, feedback }) {
+function stepView ({ text, tick, feedback }, isLive) {
   const told = feedback && [
     el('div', el('time', timeOf(feedback)), feedback.text),
     (feedback.change || feedback.reflexes) && note([feedback.change, feedback.reflexes && `Reflexes: ${feedback.reflexes}`].filter(Boolean).join(' · '))
   ]
-  return el(`li.${feedback ? feedback.ok ? 'met' : 'failed' : ''}`, el('code', text), told ?? note(tick == null ? 'Not run' : 'Begun, with no feedback so far'))
+  return el(`li.${feedback ? feedback.ok ? 'met' : 'failed' : ''}`, el('code', text), told ?? note(tick == null ? 'Not run' : isLive ? 'Under way' : 'Begun, but not run to its end'))
 }
 
-export function entryView (entry, exchanges) {
-  if (!entry) return note('Nothing is planned yet.')
+export function entryView (entry, exchanges, isLive) {
+  if (!entry) return note('No plan up to this moment.')
   const exchange = exchanges[entry.asked]
   return [
     el('h3', entry.goal || entry.text),
@@ -57,7 +55,7 @@ export function entryView (entry, exchanges) {
     entry.kind === 'refused' && el('p.failed', `The reply held no plan: ${entry.text}`),
     entry.explanation && el('p', el('b', 'Explanation '), entry.explanation),
     entry.thoughts && el('p', el('b', 'Thoughts '), entry.thoughts),
-    el('ol.steps', entry.steps.map(stepView)),
+    el('ol.steps', entry.steps.map(step => stepView(step, isLive))),
     exchange && folded('Prompt and reply', () => exchangeView(exchange)),
     entry.made_by && !exchange && note(entry.made_by === 'model' ? 'Its prompt was not kept.' : 'No model was asked, so there is no prompt.')
   ]

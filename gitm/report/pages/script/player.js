@@ -99,7 +99,7 @@ export class Player {
     }
     this.timeline.mark([
       ...story.filter(told => told.kind === 'goal_met').map(({ tick, text }) => ({ tick, text: `Met: ${text}`, tone: 'good' })),
-      ...this.#entries.filter(hasFailed).map(({ tick, goal }) => ({ tick, text: `Failed: ${goal}`, tone: 'bad' }))
+      ...this.#entries.filter(hasFailed).map(({ tick, kind, goal, text }) => ({ tick, text: kind === 'died' ? text : `Failed: ${goal || text}`, tone: 'bad' }))
     ])
     this.refresh()
   }
@@ -156,6 +156,7 @@ export class Player {
       for (const [n, row] of [...this.#plans.children].entries()) row.className = n === number ? 'current' : n > number ? 'later' : ''
       reveal(this.#plans, this.#plans.children[number])
     }
-    if (this.#hasChanged('plan', number, JSON.stringify(entry?.steps))) fill(this.#plan, entryView(entry, this.reel.exchanges))
+    const { isLive } = this.timeline
+    if (this.#hasChanged('plan', number, isLive, JSON.stringify(entry?.steps))) fill(this.#plan, entryView(entry, this.reel.exchanges, isLive))
   }
 }
