@@ -32,7 +32,7 @@ ADDRESS = re.compile(r"://|localhost|\d+(\.\d+){3}|[a-z\]]:\d+(/|$)", re.IGNOREC
 
 # What a command that plays gets in place of an option, whether that was given or not.
 SMALLER = {
-    "seeds": lambda desk, given: str(read_seeds(given["seeds"] or "0")[0] + bool(given.get("scheduler"))),
+    "seeds": lambda desk, given: str(read_seeds(given["seeds"] or "0")[0]),
     "only": lambda desk, given: desk.first_task(given["suite"], given["only"]),
     "time_limit": lambda desk, given: SERVER_SECONDS if given.get("server") else GAME_SECONDS,
     "workers": lambda desk, given: 1,
