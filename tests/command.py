@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 GITM = [sys.executable, "-m", "gitm"]
 
@@ -30,3 +31,11 @@ def started(*args):
         # A job in the background ignores Ctrl-C, and would hand that down.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 300
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found

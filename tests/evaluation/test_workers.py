@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -16,7 +15,7 @@ import pytest
 
 from gitm.evaluation.workers import workers
 from gitm.records.errors import InputError
-from tests.command import started
+from tests.command import started, wait_for
 from tests.evaluation.runs import bonsai, contents, episodes, evaluate, model, progress
 from tests.model_server import sensible, serving
 
@@ -36,14 +35,6 @@ class Gate:
             self.reached.set()
             self.opened.wait(600)
         return sensible(query)
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 300
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
 
 
 def test_only_missing_episodes_get_a_worker_and_a_killed_ones_is_played_again(tmp_path):

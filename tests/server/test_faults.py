@@ -18,7 +18,7 @@ from gitm.world.minecraft.install import install_driver, packages_folder
 from gitm.world.minecraft.server import find_server, read_address
 from gitm.world.primitives import Dig, Wait
 from tests import in_process
-from tests.command import answer, gitm, started
+from tests.command import answer, gitm, started, wait_for
 from tests.model_server import Reply, serving
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -34,13 +34,6 @@ def port():
 
 def nodes_of(process):
     return [child for child in psutil.Process(process.pid).children() if "bridge.js" in " ".join(child.cmdline())]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 200
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from gitm.world.minecraft.operator import Operator
 from gitm.world.minecraft.party import Party
 from gitm.world.minecraft.server import find_server
 from gitm.world.primitives import Craft, Move, Place, Say, Toss, Wait
+from tests.command import wait_for
 from tests.evaluation.runs import episodes, evaluate
 
 LONG = ("Who's got <2> sticks, 100% & more? See http://x: I've 12, at -3, 64, 7. " * 3)[:199] + "?"
@@ -131,7 +132,8 @@ def test_a_party_waits_out_a_throttle_and_leaves_nobody_behind_if_one_is_turned_
     squid.order("set", turnedAway={2: "Connection throttled!", 4: "The server is full!"})
     with pytest.raises(InfrastructureError, match=r"Could not join .*full"):
         server_scene.gather(3)
-    assert (squid.order("get", key="joins"), squid.order("players")) == (4, [])
+    assert squid.order("get", key="joins") == 4
+    wait_for(lambda: not squid.order("players"))
 
 
 @pytest.mark.real_time(20)
@@ -150,7 +152,7 @@ def test_eval_has_two_bots_pool_their_ingredients_and_craft(server_scene, squid,
     (episode,) = episodes(tmp_path / "out").values()
     assert [agent["inventory"].get("compass", 0) for agent in episode["agents"].values()].count(1) == 1
     assert {speaker for *_, speaker in squid.order("get", key="said")} == {"boss", *episode["agents"]}
-    assert squid.order("players") == []
+    wait_for(lambda: not squid.order("players"))
 
 
 @pytest.mark.real_time(30)
