@@ -18,7 +18,21 @@ from gitm.interface.sight import RAY_SETS, Sight
 from gitm.interface.toolbelt import Toolbelt
 from gitm.records.events import Died, InventoryChanged, Listener, MobsSeen, Said, Stepped
 from gitm.world.body import Body, Creature, Status
-from gitm.world.primitives import DONE, Attack, Dig, Equip, Move, Outcome, Pillar, Place, Primitive, Say, Use, Wait
+from gitm.world.primitives import (
+    DONE,
+    WITHHELD,
+    Attack,
+    Dig,
+    Equip,
+    Move,
+    Outcome,
+    Pillar,
+    Place,
+    Primitive,
+    Say,
+    Use,
+    Wait,
+)
 from gitm.world.scheduler import INTERRUPTED, Routine
 from gitm.world.volume import RANGE
 
@@ -122,6 +136,8 @@ class Player:
             raise
         if outcome and isinstance(primitive, Place | Pillar | Use):
             self.manners.placed(feet if isinstance(primitive, Pillar) else primitive.at)
+        elif outcome == WITHHELD and isinstance(primitive, Dig):
+            self.manners.withheld(primitive.at)
         elif outcome and foe:
             self.blows += 1
             self.kills[foe.name] += self.sight.has_fallen(foe.id)

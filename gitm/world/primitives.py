@@ -191,3 +191,4 @@ class Outcome:
 
 
 DONE = Outcome(True)
+WITHHELD = Outcome(False, "the server did not let it break")  # in the driver's words

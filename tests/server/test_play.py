@@ -46,12 +46,14 @@ def test_a_craft_that_yields_nothing_fails_loses_nothing_and_is_not_remembered(s
 
 
 @pytest.mark.real_time(25)
-def test_a_block_that_the_server_puts_back_is_given_up_with_true_counts(server_scene, squid):
-    squid.order("set", protected=True)
-    server_scene.fill("coal_ore", (1, 65, 0)).spawn(diamond_pickaxe=1)
-    feedback = server_scene.act("mine", object="coal")
-    assert (feedback.ok, feedback.change) == (False, {})
-    assert feedback.message.startswith("got 0 of 1")
+def test_land_where_the_server_puts_a_block_back_is_left_with_true_counts(server_scene, squid):
+    squid.order("set", spawnProtection=10)
+    server_scene.fill("coal_ore", (1, 65, -3), (1, 65, 3)).fill("coal_ore", (-20, 64, 0)).spawn(diamond_pickaxe=1)
+    feedback = server_scene.act("mine", object="coal", count=2)
+    assert (feedback.ok, feedback.change["coal"]) == (False, 1)
+    assert feedback.message.startswith("got 1 of 2")
+    refused = [event.primitive for event in server_scene.events if event.kind == "step" and event.refusal]
+    assert len(set(refused)) == 1
 
 
 def test_a_server_that_stands_still_for_a_while_is_waited_for(server_scene, squid):

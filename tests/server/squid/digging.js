@@ -15,7 +15,8 @@ exports.addDigging = (serv, player, { items, bag, setBlock, scene }) => {
     if (block.material === 'incorrect_for_wooden_tool') block.material = 'mineable/pickaxe'
     const tool = registry.itemsByName[bag.hand()?.name]
     const tooSoon = Date.now() - started < 0.7 * block.digTime(tool?.id ?? null, false, false, false) - 50
-    if (tooSoon || scene().protected || !block.diggable) return player.sendBlock(at, block.stateId)
+    const nearSpawn = Math.max(Math.abs(at.x), Math.abs(at.z)) <= scene().spawnProtection
+    if (tooSoon || nearSpawn || scene().protected || !block.diggable) return player.sendBlock(at, block.stateId)
     await setBlock(at, 0)
     if (tool?.maxDurability) bag.wear()
     if (block.canHarvest(tool?.id ?? null)) {
