@@ -11,7 +11,8 @@ import gitm
 from gitm.tasks.bonsai import write_bonsai
 from tests.api.own import Scoop
 
-pytestmark = [pytest.mark.usefixtures("home"), pytest.mark.filterwarnings("error")]
+# Gymnasium's checker warns. A ResourceWarning is of whatever an earlier test left to the garbage collector.
+pytestmark = [pytest.mark.usefixtures("home"), pytest.mark.filterwarnings("error", "default::ResourceWarning")]
 
 
 def act(name, **args):
