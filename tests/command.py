@@ -33,8 +33,8 @@ def started(*args):
     )
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 300
+def wait_for(condition, seconds=200):
+    deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline
         time.sleep(0.05)

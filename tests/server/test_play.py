@@ -45,6 +45,15 @@ def test_a_craft_that_yields_nothing_fails_loses_nothing_and_is_not_remembered(s
     assert server_scene.body.status().deeds == {}
 
 
+@pytest.mark.real_time(15)
+def test_a_block_that_the_server_puts_back_is_given_up_with_true_counts(server_scene, squid):
+    squid.order("set", protected=True)
+    server_scene.fill("coal_ore", (1, 65, 0)).spawn(diamond_pickaxe=1)
+    feedback = server_scene.act("mine", object="coal")
+    assert (feedback.ok, feedback.change) == (False, {})
+    assert feedback.message.startswith("got 0 of 1")
+
+
 @pytest.mark.real_time(25)
 def test_land_where_the_server_puts_a_block_back_is_left_with_true_counts(server_scene, squid):
     squid.order("set", spawnProtection=10)

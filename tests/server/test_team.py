@@ -133,7 +133,7 @@ def test_a_party_waits_out_a_throttle_and_leaves_nobody_behind_if_one_is_turned_
     with pytest.raises(InfrastructureError, match=r"Could not join .*full"):
         server_scene.gather(3)
     assert squid.order("get", key="joins") == 4
-    wait_for(lambda: not squid.order("players"))
+    wait_for(lambda: not squid.order("players"), seconds=10)
 
 
 @pytest.mark.real_time(20)
@@ -152,7 +152,7 @@ def test_eval_has_two_bots_pool_their_ingredients_and_craft(server_scene, squid,
     (episode,) = episodes(tmp_path / "out").values()
     assert [agent["inventory"].get("compass", 0) for agent in episode["agents"].values()].count(1) == 1
     assert {speaker for *_, speaker in squid.order("get", key="said")} == {"boss", *episode["agents"]}
-    wait_for(lambda: not squid.order("players"))
+    wait_for(lambda: not squid.order("players"), seconds=10)
 
 
 @pytest.mark.real_time(30)
