@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 from gitm.agent.assignment import Assignment
 from gitm.agent.components import AgentComponents
 from gitm.decomposer.goal_tree import GoalTree
-from gitm.game import timing
+from gitm.game import digging, timing
 from gitm.game.facts import GameFacts
 from gitm.interface.skills.tool_choice import can_tunnel, pickaxe_to_make
 from gitm.interface.supplies import spare_food
@@ -54,11 +55,14 @@ def next_errand(
     if not (tree.steps and components.runs_errands and assignment.allows_errands):
         return None
     state, memory, decomposer = observe(), assignment.state, assignment.decomposer or components.decomposer
-    for objective in errands(facts, state, tree):
+    failures = memory.goals.get(tree.steps[0].key, WorkingMemory()).fruitless
+    for objective in chain(_pickaxe(facts, state, tree, failures), provisions(facts, state, tree)):
         if tick < memory.postponed.get(objective.name, 0):
             continue
         with suppress(NoAnswerError):
             errand = yield from think(partial(decomposer.decompose, [objective], state))
+            if errand.steps and (pickaxe := list(_pickaxe(facts, state, errand))):
+                errand = yield from think(partial(decomposer.decompose, pickaxe, state))
             if errand.steps and not memory.errands.get(errand.steps[0].key, WorkingMemory()).hopeless():
                 return errand
         memory.errands.clear()
@@ -66,9 +70,8 @@ def next_errand(
     return None
 
 
-def errands(facts: GameFacts, state: State, tree: GoalTree) -> Iterator[Objective]:
-    """The errands that the state and the goals ahead call for, the most pressing first."""
-    yield from _pickaxe(facts, state, tree)
+def provisions(facts: GameFacts, state: State, tree: GoalTree) -> Iterator[Objective]:
+    """The weapon and the food that the state and the goals ahead call for, the most pressing first."""
     if state.peaceful or kind_of(tree.steps[0]).is_fight:
         return
     lasting = kind_of(tree.steps[0]).is_long
@@ -84,11 +87,19 @@ def errands(facts: GameFacts, state: State, tree: GoalTree) -> Iterator[Objectiv
     yield from _food(facts, state, outlook, spare_food(facts, state.inventory, tree.uses()))
 
 
-def _pickaxe(facts: GameFacts, state: State, tree: GoalTree) -> Iterator[Objective]:
-    """Ask for a pickaxe to climb out with. The Decomposer plans only the pickaxes for what lies underground."""
-    source = facts.easiest_source(tree.steps[0].source)
-    has_to_climb = state.underground and source and not source.underground
-    if has_to_climb and not can_tunnel(facts, state.uses) and (pickaxe := pickaxe_to_make(facts, state.inventory)):
+def _pickaxe(facts: GameFacts, state: State, tree: GoalTree, failures: int = 0) -> Iterator[Objective]:
+    """Ask for a pickaxe to climb out with, or to dig down to a cave mob that was not found close by.
+
+    The Decomposer plans only the pickaxes for the blocks that lie underground.
+    """
+    goal, pickaxe = tree.steps[0], None
+    if not (source := facts.easiest_source(goal.source)):
+        return
+    if state.underground and not source.underground and not can_tunnel(facts, state.uses):
+        pickaxe = pickaxe_to_make(facts, state.inventory)
+    elif source.underground and goal.object in facts.mobs and goal.object not in state.nearby and failures > 1:
+        pickaxe = None if digging.tunnelling_uses(facts, state.uses) else "stone_pickaxe"
+    if pickaxe:
         yield Objective(name=pickaxe, count=state.inventory.get(pickaxe, 0) + 1)
 
 
