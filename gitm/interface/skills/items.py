@@ -33,7 +33,7 @@ def pick_up(player: Player, items: Collection[str]) -> Routine[None]:
         for _ in range(timing.PICKUP_DELAY):
             if loose not in visible_drops(player, items) or not is_at(player, aim):
                 break
-            yield from make_room(player, loose.item)
+            yield from make_room(player, loose.item, items)
             yield from player.do(Wait(3))
         if loose in visible_drops(player, items):  # on a server it may lie at the far side of its cell
             yield from travel(player, Destination.around(loose.at, 0, below=1, above=0), FETCH_TIMEOUT // 2)
@@ -42,12 +42,13 @@ def pick_up(player: Player, items: Collection[str]) -> Routine[None]:
             player.voxel_map.unreachable.add(loose.at)
 
 
-def make_room(player: Player, item: str) -> Routine[None]:
-    """If the item would not fit, toss a stack of the most common thing that the goals do not need."""
+def make_room(player: Player, item: str, keep: Collection[str] = ()) -> Routine[None]:
+    """If the item would not fit, toss a stack of the most common thing that is not needed, nor among `keep`."""
     inventory, items = player.status.inventory, player.facts.items
     if player.status.free_slots or inventory.get(item, 0) % items[item].stack:
         return
-    spare = {name: count % items[name].stack or items[name].stack for name, count in inventory.items() if name != item}
+    spare = {name: inventory[name] % items[name].stack or items[name].stack for name in inventory if name not in keep}
+    spare.pop(item, None)
     junk = [name for name, count in spare.items() if inventory[name] - count >= player.supplies.reserved.get(name, 0)]
     if not junk:
         raise ActionError(f"there is no room for {item}: all {timing.SLOTS} slots hold what the goals need")
