@@ -15,7 +15,8 @@ from gitm.interface.navigation.travel import travel
 from gitm.interface.perception.places import FIRST_SWIM
 from gitm.interface.progress import STALL_SECONDS
 from gitm.interface.skills.tool_choice import pickaxe_to_make
-from gitm.records.events import Stepped
+from gitm.records.events import FedBack, Planned, Stepped
+from gitm.world.embedded.levels.inventory import Slot
 from gitm.world.primitives import Dig, Place
 
 
@@ -188,3 +189,57 @@ def test_from_the_deepslate_it_goes_up_for_stone(scene):
     scene.spawn((0, -12, 0), diamond_pickaxe=1, dirt=64)
     assert scene.solve("cobblestone", 300).success
     assert min(step.position[1] for step in steps(scene)) >= -12
+
+
+def test_before_it_climbs_out_for_food_it_makes_a_pickaxe(scene):
+    scene.fill("air", (0, 20, 0), (2, 21, 0)).fill("iron_ore", (3, 20, 0))
+    scene.spawn((0, 20, 0), stone_sword=1, cobblestone=3, oak_log=2, furnace=1, raw_iron=1, coal=1)
+    scene.set_food(3)
+    scene.solve("iron ingot", 30)
+    planned = [event.goal.object for event in scene.events if isinstance(event, Planned)]
+    assert planned.index("stone_pickaxe") < planned.index("porkchop")
+
+
+def test_for_a_cave_mob_that_is_not_close_by_it_gets_a_pickaxe(scene):
+    scene.spawn(cobblestone=3, oak_log=2)
+    scene.solve("kill a bat", 120)
+    refusals = [e for e in scene.events if isinstance(e, FedBack) and "no pickaxe" in e.feedback.message]
+    assert (len(refusals), scene.body.status().position[1] < 40) == (1, True)
+
+
+def test_with_one_free_slot_it_does_not_toss_one_kind_of_meat_for_the_other(scene):
+    scene.spawn(wooden_sword=35)
+    scene.world.item_entities.drop(Slot.new(scene.resources.facts, "porkchop", 1), (2, 64, 0))
+    scene.world.item_entities.drop(Slot.new(scene.resources.facts, "chicken", 1), (4, 64, 0))
+    scene.act("wait", seconds=1)
+    scene.interface.keep({"wooden_sword": 35})
+    assert scene.act("attack", object="meat", count=2).message.startswith("there is no room for chicken")
+    assert scene.held["porkchop"] == 1
+
+
+def test_it_climbs_out_of_a_hole_in_the_roof_of_a_lake(scene):
+    scene.fill("water", (-24, 0, -24), (24, 19, 24)).fill("air", (-30, 21, -30), (30, 23, 30)).fill("air", (0, 20, 0))
+    spawn(scene, (8, 21, 8), diamond_pickaxe=1, dirt=16)
+    for place in ([-8, 21, 8], [-8, 21, -8], [8, 21, -8], [8, 21, 8]):  # so it knows that no dive leads out
+        assert scene.act("go_to", at=place).ok
+    scene.body.position = (0, 19, 0)
+    scene.act("wait", seconds=1)
+    scene.events.clear()
+    scene.act("dig_down", ylevel=-10)
+    assert any(step.position[1] == 21 for step in steps(scene))
+
+
+def test_it_looks_for_lava_from_above_its_surface(scene):
+    scene.fill("air", (0, -56, 0), (0, -55, 0)).spawn((0, -56, 0), diamond_pickaxe=1, dirt=16)
+    assert scene.act("explore", object="lava").state.position[1] >= -54
+
+
+def test_for_the_ore_of_one_biome_it_does_not_go_down_by_stairs_that_lead_out_of_it(scene):
+    scene.terrain.biome = lambda at: "windswept_hills" if at[0] < 8 else "plains"
+    scene.fill("stone", (-16, 64, -16), (24, 130, 16))
+    for x in range(20):
+        scene.fill("air", (x, 115 - x, 0), (x, 118 - x, 0))
+    spawn(scene, (19, 96, 0), diamond_pickaxe=1).act("go_to", at=[0, 115, 0])
+    scene.events.clear()
+    scene.act("explore", object="emerald")
+    assert next(step.position for step in steps(scene) if step.position[1] <= 103)[0] < 8

@@ -24,8 +24,13 @@ def require_pickaxe(player: Player) -> None:
         raise ActionError("no pickaxe is held that has the wear left to dig through rock")
 
 
-def change_height(player: Player, y: int, until: Callable[[], bool], *, needs_pickaxe: bool) -> Routine[bool]:
-    """Dig to a height, around water and lava. Return whether it was reached or `until` came true."""
+def change_height(
+    player: Player, y: int, until: Callable[[], bool], *, needs_pickaxe: bool, in_place: bool = False
+) -> Routine[bool]:
+    """Dig to a height, around water and lava. Return whether it was reached or `until` came true.
+
+    `in_place`, it goes down by a shaft where it stands, and not by the hillside or old stairs.
+    """
     detours, made_for_land = 0, False
     while player.position[1] != y and not until():
         if needs_pickaxe:
@@ -38,7 +43,7 @@ def change_height(player: Player, y: int, until: Callable[[], bool], *, needs_pi
             made_for_land = True
             continue
         now = player.position[1]
-        if y < now and not needs_pickaxe and not detours:  # a shaft through the soil, not a walk down the hill
+        if y < now and (in_place or not needs_pickaxe) and not detours:
             aim = Destination.around(player.position, 2, routes.FAR, max(y - now, -LEG))._replace(test=routes.DRY)
         elif y < now:
             aim = Destination.heights(high=max(y, now - LEG), test=routes.DRY)

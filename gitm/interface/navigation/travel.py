@@ -45,6 +45,8 @@ def _follow_routes(
     while not (is_at(player, aim) or until()):
         if player.own_time > deadline or setbacks > MAX_SETBACKS:
             return False
+        if player.voxel_map.has(player.position, WATER):
+            yield from _make_ledge(player)
         route = _route(player, aim, min(limit, timeout), player.obstacles.building)
         if not route and _is_shut_in(player):
             route = _route(player, aim, min(limit, timeout), ())
@@ -63,6 +65,14 @@ def _follow_routes(
             if until() or player.own_time > deadline:
                 break
     return True
+
+
+def _make_ledge(player: Player) -> Routine[None]:
+    """Afloat under a hole in a lake's roof, place a block beside the feet. Nobody climbs out of water without one."""
+    voxel_map, beside = player.voxel_map, [shifted(player.position, *side) for side in SIDES]
+    is_roofed = all(voxel_map.has(at, WATER) and voxel_map.has(shifted(at, 0, 1, 0), SOLID) for at in beside)
+    if is_roofed and not voxel_map.has(shifted(player.position, 0, 1, 0), WATER) and (block := player.scaffold()):
+        yield from player.do(Place(block, beside[0]))
 
 
 def is_at(player: Player, aim: Destination) -> bool:

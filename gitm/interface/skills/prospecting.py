@@ -32,8 +32,8 @@ def prospect(player: Player, source: BlockSource, seen: Callable[[], bool], leve
     if not player.sight.outdoors and (yield from travel(player, cave, 2 * CAVE_DETOUR, seen, CAVE_DETOUR)):
         return True
     y = player.position[1]
-    if abs(y - level) > 5 and (y > level or y < low):
-        return (yield from change_height(player, level, seen, needs_pickaxe=True))
+    if y > level + 5 or y < low:
+        return (yield from change_height(player, level, seen, needs_pickaxe=True, in_place=bool(source.biomes)))
 
     def drawback(heading: int) -> float:
         wet = sum(player.voxel_map.has(ahead(player, heading, distance), LIQUID) for distance in range(1, 9))
