@@ -33,6 +33,11 @@ def test_other_words_mean_nothing(facts, text):
     assert parse_phrase(facts, text) is None
 
 
+def test_sharing_out_the_blocks_comes_before_the_first_stage(facts):
+    shared = parse_phrase(facts, "I have finished step 5 of sharing out the blocks.")
+    assert shared.step < parse_phrase(facts, "I have finished stage 0, round 1.").step
+
+
 @given(needs=ITEMS)
 def test_a_bill_of_any_length_reaches_the_board_whole(facts, needs):
     board = TeamStatus(facts, ["a", "b"], "b")

@@ -15,7 +15,7 @@ from gitm.team.briefing import Briefing
 from gitm.team.building.materials import DIRT, craft, dig_dirt
 from gitm.team.building.shares import divide
 from gitm.team.rules.conversation import Conversation
-from gitm.team.rules.phrases import Phrase, PhraseKind, Step
+from gitm.team.rules.phrases import SHARING, Phrase, PhraseKind, Step
 from gitm.team.subtask_runner import POLL_TICKS, SubtaskRunner
 
 MOST_ROUNDS = 5  # of one level
@@ -46,18 +46,18 @@ class BuildingTeammate(GoalSource):
         """Tell what is held, get what is lacking, and divide the blueprint as the others will."""
         builder, briefing, conversation = self._builder, self._briefing, self._conversation
         yield from conversation.greet("")
-        yield from self._wait_for_others((-1, 1))
+        yield from self._wait_for_others((SHARING, 1))
         if (lacking := self._divide()) and not briefing.is_restricted:
             yield from craft(self._runner, Counter(builder.placer.share.values()), lacking)
             yield from conversation.report_all()
-            yield from self._wait_for_others((-1, 2))
+            yield from self._wait_for_others((SHARING, 2))
             self._divide()
         if briefing.may_gather:
             yield from dig_dirt(self._runner, builder)
         height, spare = builder.blueprint.height, builder.scaffolding.stock() - self._bill
         if builder.placer.share and height > timing.REACH + 1 and spare.total() < height:
             yield from conversation.say(PhraseKind.CANNOT, DIRT)
-        yield from self._wait_for_others((-1, 3))
+        yield from self._wait_for_others((SHARING, 3))
         if self._team.helpers() and any(one.cannot for one in self._team.living()):
             yield from self._hand_over()
             self._divide()
@@ -83,11 +83,11 @@ class BuildingTeammate(GoalSource):
                 if count := player.count([item]):
                     yield from conversation.do("give", to=carrier.name, object=item, count=count, at=list(carrier.at))
             yield from self._runner.idle(never, 3 * timing.PICKUP_DELAY)
-        yield from self._wait_for_others((-1, 4))
+        yield from self._wait_for_others((SHARING, 4))
         for item in {loose.item: None for loose in visible_drops(player, load) if me is carrier}:
             yield from conversation.do("pick_up", object=item)
         yield from conversation.report_all()
-        yield from self._wait_for_others((-1, 5))
+        yield from self._wait_for_others((SHARING, 5))
 
     def _do(self, stage: int) -> Script[None]:
         """Have the agent plan and carry out one stage."""
@@ -110,7 +110,8 @@ class BuildingTeammate(GoalSource):
 
     def _wait_for_others(self, step: Step, *, asks_again: bool = False) -> Script[None]:
         """Say that a step is done, and wait until every teammate that still speaks has said so."""
-        yield from self._conversation.tell(Phrase(PhraseKind.AGAIN if asks_again else PhraseKind.DONE, step=step))
+        done = PhraseKind.SHARED if step[0] == SHARING else PhraseKind.DONE
+        yield from self._conversation.tell(Phrase(PhraseKind.AGAIN if asks_again else done, step=step))
         yield from self._stand_by(step, lambda: all(one.step >= step for one in self._team.helpers()))
 
     def _watch_level(self) -> Script[None]:
@@ -124,7 +125,7 @@ class BuildingTeammate(GoalSource):
     def _stand_by(self, step: Step, until: Callable[[], bool]) -> Script[None]:
         """Wait, and once the building has begun keep out of the way."""
         while True:
-            if step[0] >= 0:
+            if step[0] != SHARING:
                 yield from self._builder.stand_clear(urgent=step[1] > 1)
             yield from self._runner.idle(until, 2 * POLL_TICKS)
             if until():

@@ -11,13 +11,14 @@ from gitm.game.names import counts
 from gitm.game.palette import Position
 from gitm.world.primitives import LONGEST_LINE
 
-Step = tuple[int, int]  # a stage of a building, and a round of it; stage -1 shares out the blocks
+Step = tuple[int, int]  # a stage of a building, and a round of it
+SHARING = -1  # the stage before the first, in which the blocks are shared out
 NOTHING = "nothing"
 SLOTS = {
     "at": r"-?\d{1,8}, -?\d{1,4}, -?\d{1,8}",
     "items": rf"{NOTHING}|\d{{1,6}} \w+(?:, \d{{1,6}} \w+)*",
     "name": r"\w+",
-    "stage": r"-?\d{1,4}",
+    "stage": r"\d{1,4}",
     "round": r"\d",
 }
 
@@ -42,6 +43,7 @@ class PhraseKind(Enum):
     THANKS = "Thank you. I will do the rest."
     TOO_FAR = "I am far from the mine. The next of us should lead, with the same plan."
     GIVE_UP = "I cannot finish this. Someone else should lead."
+    SHARED = "I have finished step {round} of sharing out the blocks."
     DONE = "I have finished stage {stage}, round {round}."
     AGAIN = "I have finished stage {stage}, round {round}. Let us have another round."
 
@@ -79,7 +81,7 @@ def parse_phrase(facts: GameFacts, text: str) -> Phrase | None:
             items = {name: int(count) for count, name in re.findall(r"(\d+) (\w+)", slots.get("items", ""))}
             x, y, z = map(int, slots.get("at", "0,0,0").split(","))
             if all(name in facts.items or name in facts.groups for name in filter(None, (*items, slots.get("name")))):
-                step = int(slots.get("stage", 0)), int(slots.get("round", 0))
+                step = int(slots.get("stage", SHARING if kind is PhraseKind.SHARED else 0)), int(slots.get("round", 0))
                 return Phrase(kind, slots.get("name", ""), items, (x, y, z), step)
     return None
 

@@ -83,7 +83,7 @@ class TeamStatus:
                 member.meets = member.waits = member.at = message.at
             case PhraseKind.HANDED:
                 self.unreliable.discard(speaker)
-            case PhraseKind.DONE:
+            case PhraseKind.SHARED | PhraseKind.DONE:
                 member.step = message.step
             case PhraseKind.AGAIN:
                 member.step, member.repeats = message.step, member.repeats | {message.step}
