@@ -15,6 +15,7 @@ class UnknownNameError(ValueError):
     def __init__(self, text: str, suggestions: list[str]) -> None:
         hint = f" Did you mean {' or '.join(suggestions)}?" if suggestions else ""
         super().__init__(f"Nothing is called {text!r}.{hint}")
+        self.suggestions = suggestions
 
 
 def resolve(facts: GameFacts, text: str, *, groups: bool = True, blocks: bool = False) -> str:

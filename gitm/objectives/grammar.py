@@ -7,6 +7,7 @@
 "or" binds more tightly than "and". Every word must be accounted for, so that no demand is ever dropped.
 """
 
+import difflib
 import itertools
 import re
 from collections.abc import Iterator, Sequence
@@ -132,13 +133,17 @@ class Grammar:
         verb, rest = self._verb(text)
         parts, joint, amount = list[_Part](), "and", Amount()
         while True:
-            before = parts[-1].objectives[-1] if parts else None
+            before, last_object = parts[-1].objectives[-1] if parts else None, rest
             objectives, amount, rest = self._object(verb, rest, before, amount if joint == "or" else Amount())
             parts.append(_Part(joint, objectives))
             if not (match := _JOINT.match(rest)) or match[1] == "to":
                 break
             joint, rest = match[1] or ",", without_courtesy(rest[match.end() :])
         if not self._asks_no_more(objectives, rest):
+            if misspelt := self._unknown_name(leading_amount(last_object)[1]):
+                last_words = [name.rpartition("_")[2] for name in misspelt.suggestions]
+                if difflib.get_close_matches(rest, last_words, cutoff=0.65):  # "iron pikaxe", but not "iron quickly"
+                    raise FreeRequestError(str(misspelt))
             raise _unchecked(rest)
         return _joined(parts)
 
@@ -201,13 +206,19 @@ class Grammar:
         asked, noun = f"{verb} {text}".replace(" ,", ",").strip(), _JOINT.split(noun)[0]
         if limit := next(filter(None, (kind.limit(verb, noun) for kind in KINDS.values())), None):
             return FreeRequestError(f"gitm cannot {asked if verb else f'make {asked}'} yet. {limit}")
-        may_be_a_typo = 0 < len(noun.split()) <= 3 and not look_up(self._facts, noun, self._facts.mobs)
-        if may_be_a_typo and not self._context.is_task:
+        is_a_lone_word = " " not in noun and " to " not in text
+        if (misspelt := self._unknown_name(noun)) and (misspelt.suggestions or is_a_lone_word):
+            return FreeRequestError(str(misspelt))
+        return FreeRequestError(f'gitm does not understand {asked!r}. Try a goal such as "mine 3 iron ore".')
+
+    def _unknown_name(self, noun: str) -> names.UnknownNameError | None:
+        """The error for a few typed words that may be a misspelt name."""
+        if 0 < len(noun.split()) <= 3 and not (self._context.is_task or look_up(self._facts, noun, self._facts.mobs)):
             try:
                 names.resolve(self._facts, noun)
             except names.UnknownNameError as error:
-                return FreeRequestError(str(error))
-        return FreeRequestError(f'gitm does not understand {asked!r}. Try a goal such as "mine 3 iron ore".')
+                return error
+        return None
 
 
 def _unchecked(words: str) -> FreeRequestError:

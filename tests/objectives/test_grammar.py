@@ -82,6 +82,12 @@ def test_what_is_got_to_be_eaten_need_not_be_held_at_the_end(facts):
         ("chop 5 birch trees", "ask for a number of logs"),
         ("enchant my sword with sharpness 5", "whatever enchantment the table offers"),
         ("kill a zombie with a bow", "cannot check 'with a bow'"),
+        ("smelt all the iron", "does not understand 'smelt all the iron'"),
+        ("upgrade to stone tools", "does not understand 'upgrade to stone tools'"),
+        ("don't kill cows", "does not understand"),
+        ("get 3 xyzzy", "Nothing is called 'xyzzy'"),
+        ("get an iron pikaxe", "Did you mean iron_pickaxe"),
+        ("get a diamond quickly", "cannot check 'quickly'"),
     ],
 )
 def test_what_cannot_be_done_yet_says_so(facts, text, told):
