@@ -36,6 +36,19 @@ def test_short_of_air_in_deep_open_water_it_swims_straight_up(scene):
     assert (scene.body.position, scene.body.status().deaths) == ((0, 63, 0), 0)
 
 
+def test_short_of_air_in_a_flooded_cave_it_swims_back_and_does_not_dig_through_the_roof(scene):
+    scene.fill("water", (0, 20, 0), (9, 23, 0)).fill("air", (-1, 24, 0), (0, 25, 0))
+    scene.fill("air", (2, 25, 0), (9, 26, 0)).spawn((-1, 24, 0), stone_pickaxe=1)
+    scene.act("wait", seconds=1)
+    for at in [(8, 25, 0), (0, 23, 0), *((x, 22, 0) for x in range(9))]:  # so it has seen both ways
+        scene.body.position = at
+        scene.interface.player.look_around()
+    scene.body.vitals.air = 150
+    scene.act("say", text="hello")
+    assert "dig" not in primitives(scene)
+    assert (scene.body.position, scene.body.status().health) == ((0, 23, 0), 20)
+
+
 def test_afloat_it_goes_ashore_to_set_up_its_table(scene):
     scene.fill("water", (-30, 54, -30), (30, 63, 30)).spawn((0, 63, 0), crafting_table=1, oak_planks=8)
     assert scene.act("craft", object="chest").ok

@@ -64,6 +64,15 @@ def builds(cells: Cells, flags: Flags, nx: int, ny: int, nz: int) -> bool:
 
 
 @kernel
+def _slowing_under_water(cells: Cells, flags: Flags, x: int, y: int, z: int) -> float:
+    """Return how many times dearer a dig is with the head under water. Its breath is priced as a swimmer's is."""
+    if not flags[cell(cells, x, y + 1, z)] & WATER:
+        return 1.0
+    afloat = not flags[cell(cells, x, y - 1, z)] & SOLID
+    return (5 if afloat else 1) * (1 + UNDER_WATER / timing.SWIM)
+
+
+@kernel
 def step_cost(cells: Cells, flags: Flags, costs: Costs, x: int, y: int, z: int, nx: int, ny: int, nz: int) -> float:
     """Return the cost of a step between resting places: level, one up or some way down, beside or in one column."""
     here, there = flags[cell(cells, x, y, z)], flags[cell(cells, nx, ny, nz)]
@@ -91,11 +100,12 @@ def step_cost(cells: Cells, flags: Flags, costs: Costs, x: int, y: int, z: int, 
             if (flags[cell(cells, cx, y, cz)] | flags[cell(cells, cx, y + 1, cz)]) & (SOLID | LAVA | HURTS):
                 return math.inf
         cost *= math.sqrt(2)
+    slowing = _slowing_under_water(cells, flags, x, y, z)
     if ny > y:
-        cost += clearing(cells, flags, costs, x, y + 2, z, wet)
+        cost += slowing * clearing(cells, flags, costs, x, y + 2, z, wet)
         cost += LOOSE_CEILING if flags[cell(cells, x, y + 2, z)] & FALLS else 0
     for level in range(ny, y if upright else max(y, ny) + 2):
-        cost += clearing(cells, flags, costs, nx, level, nz, wet)
+        cost += slowing * clearing(cells, flags, costs, nx, level, nz, wet)
     if flags[cell(cells, nx, ny + 1, nz)] & WATER:
         cost += UNDER_WATER
     for dx, _, dz in SIDES:
