@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from gitm.knowledge.base import KnowledgeBase
 from gitm.knowledge.facts import load_facts
 from gitm.llm.config import NAMES
+from gitm.runtime.garbage import collect_seldom
 from gitm.runtime.resources import load_resources
 from gitm.world.minecraft.install import install_driver
 from tests import order
@@ -23,6 +24,7 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    collect_seldom()
     config.addinivalue_line("markers", "real_time(seconds): the test mostly waits, for about so long")
 
 

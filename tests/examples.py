@@ -27,6 +27,7 @@ from tests.wikis import answering, export_of, write_wiki
 from tests.world.test_saves import chunk, region
 
 GAME_SECONDS, SERVER_SECONDS = 20, 2
+VIDEO_SPEED = 60.0
 PLAYING = ("solve", "eval", "learn")
 ADDRESS = re.compile(r"://|localhost|\d+(\.\d+){3}|[a-z\]]:\d+(/|$)", re.IGNORECASE)
 
@@ -116,6 +117,8 @@ class Desk(ExitStack):
         given, changed = context.params, {}
         if names and names[0] in PLAYING:
             changed |= {name: change(self, given) for name, change in SMALLER.items() if name in given}
+        if given.get("video") or given.get("videos"):
+            changed |= {"video_speed": VIDEO_SPEED}
         ours = {name: change(self, given) for name, change in OURS.items() if given.get(name)}
         for name, url in MODELS.items():
             if (model := given.get(name)) and model not in (NO_MODEL, "default"):

@@ -1,7 +1,5 @@
 """The `gitm` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
-import atexit
-import gc
 import json
 import sys
 from typing import Annotated
@@ -13,6 +11,7 @@ from gitm.cli.commands import doctor, evaluate, kb, learn, memory, plan, serve, 
 from gitm.cli.output import tell
 from gitm.paths import advice
 from gitm.records.errors import GitmError, InputError, is_interrupt
+from gitm.runtime.garbage import collect_seldom
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command("solve")(solve.solve)
@@ -38,7 +37,7 @@ def _root(version: Annotated[bool, typer.Option("--version", help="Print the ver
 
 def main() -> None:
     """Run the command, and turn an expected failure into a message and an exit status."""
-    atexit.register(gc.freeze)  # skips the interpreter's last collection, which takes most of a second
+    collect_seldom()
     try:
         app(prog_name="gitm")
     except OSError as error:

@@ -1,7 +1,5 @@
 """Does jobs in this process, in several, or on a Dask cluster."""
 
-import atexit
-import gc
 import logging
 import multiprocessing
 import os
@@ -19,6 +17,7 @@ from typing import TypeVar
 from gitm import __version__
 from gitm.records.errors import InfrastructureError, InputError
 from gitm.records.wording import plural
+from gitm.runtime.garbage import collect_seldom
 
 T = TypeVar("T")
 MOST_PROCESSES = 256
@@ -154,7 +153,7 @@ def workers(count: int, scheduler: str | None = None, tell: Callable[[str], None
 
 def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
-    atexit.register(gc.freeze)  # skips the interpreter's slow last collection
+    collect_seldom()
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
