@@ -27,7 +27,6 @@ from tests.wikis import answering, export_of, write_wiki
 from tests.world.test_saves import chunk, region
 
 GAME_SECONDS, SERVER_SECONDS = 20, 2
-VIDEO_SPEED = 60.0
 PLAYING = ("solve", "eval", "learn")
 ADDRESS = re.compile(r"://|localhost|\d+(\.\d+){3}|[a-z\]]:\d+(/|$)", re.IGNORECASE)
 
@@ -47,6 +46,7 @@ OURS = {
     "world": lambda desk, given: desk.save,
     "host": lambda desk, given: "127.0.0.1",
     "port": lambda desk, given: 0,
+    "video_speed": lambda desk, given: 60.0,
 }
 # An option that names a model, and the one that is then set to the scripted server.
 MODELS = {"model": "base_url", "judge": "judge_base_url", "embedder": "base_url"}
@@ -117,8 +117,6 @@ class Desk(ExitStack):
         given, changed = context.params, {}
         if names and names[0] in PLAYING:
             changed |= {name: change(self, given) for name, change in SMALLER.items() if name in given}
-        if given.get("video") or given.get("videos"):
-            changed |= {"video_speed": VIDEO_SPEED}
         ours = {name: change(self, given) for name, change in OURS.items() if given.get(name)}
         for name, url in MODELS.items():
             if (model := given.get(name)) and model not in (NO_MODEL, "default"):
