@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from gitm.agent.request_interpreter import interpret
 from gitm.decomposer.goal_tree import Decomposer
@@ -61,6 +62,10 @@ class AgentComponents:
     @property
     def usage(self) -> Usage:
         return self.model.meter.usage if self.model else Usage()
+
+    def planning_counts(self, world_facts: GameFacts) -> dict[str, Any]:
+        """The fields of a result that say how much of the work was the model's own."""
+        return {}
 
     def plan(
         self, goal: Goal, state: State, history: Sequence[Turn], *, may_reuse: bool

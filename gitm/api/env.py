@@ -15,7 +15,6 @@ from gitm.game.names import counts
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface.actions.custom import CustomAction
 from gitm.memory.snapshot import Snapshot
-from gitm.objectives.extra_actions import with_extra_actions
 from gitm.objectives.grammar import FreeRequestError
 from gitm.objectives.parser import read_objectives
 from gitm.records.errors import InputError
@@ -46,7 +45,7 @@ class TaskEnv(gymnasium.Env[Observation, dict[str, Any]]):
         render_mode: str | None = None,
         **options: Unpack[Options],
     ) -> None:
-        if refused := [name for name in (*OF_THE_MODEL, "memory", "chat") if name in options]:
+        if refused := [name for name in (*OF_THE_MODEL, "assist", "memory", "chat") if name in options]:
             raise TypeError(f"The environment has no planner, and so no option {refused[0]!r}.")
         self._condition, *others = read_conditions(condition)
         if others:
@@ -57,7 +56,7 @@ class TaskEnv(gymnasium.Env[Observation, dict[str, Any]]):
         observer = self._observer = Observer(self._resources.facts)
         self.items, self.sights, self.biomes = observer.items, observer.sights, observer.biomes
         self.observation_space = observer.space
-        self.action_space = ActionSpace(with_extra_actions(self._extras.table, self._task.wants), observer.sights)
+        self.action_space = ActionSpace(self._extras.table, observer.sights)
         self._stack = ExitStack()
         self._under_way: EpisodeSession | None = None
         self._has_ended = False

@@ -7,12 +7,17 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gitm.interface.action_table import ACTIONS
 from gitm.interface.actions.custom import CustomAction
 from gitm.planner.protocol import Planner
 from gitm.records.errors import InputError
 from gitm.records.plans import Plan, Query
 from gitm.runtime.resources import Extras
+
+# The actions of 0.7.0. A user's action may replace any later one, since their program may have had the name first.
+RESERVED = """
+    equip explore approach mine attack dig_down go_up craft smelt apply farm fish enchant place build store take eat
+    sleep dig use burrow wait say
+"""
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ def checked_extras(planner: Planner | None, actions: Sequence[type[CustomAction]
         raise TypeError("A planner is an instance with a `name` and a method `plan(query)`.")
     if not isinstance(actions, Sequence):
         raise TypeError("Give the actions as a list of classes.")
-    taken = set(ACTIONS)
+    taken = set(RESERVED.split())
     for action in actions:
         if not (isinstance(action, type) and issubclass(action, CustomAction)):
             raise TypeError(f"{action!r} is no subclass of gitm.CustomAction.")

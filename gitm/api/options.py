@@ -34,18 +34,20 @@ class Options(TypedDict, total=False):
     base_url: str
     max_calls: int
     max_tokens: int
+    assist: bool
     memory: bool
     chat: bool
 
 
-def read_options(options: Options) -> tuple[Resources, Settings]:
-    """Check the options, and load the game facts of the world that they name."""
+def read_options(options: Options, *, assist: bool = True) -> tuple[Resources, Settings]:
+    """Check the options, and load the game facts of the world that they name. `assist` is its default."""
     kinds = Options.__annotations__
     if unknown := sorted(options.keys() - kinds.keys()):
         raise TypeError(f"There is no option {unknown[0]!r}. The options are {', '.join(kinds)}.")
     given: Any = {name: typed(name, value, kinds[name]) for name, value in options.items() if value is not None}
     model = model_settings({name: given.pop(name, None) for name in OF_THE_MODEL})
     switches = {name: given.pop(name, True) for name in ("memory", "chat")}
+    switches["assist"] = given.pop("assist", assist) or not model
     settings = make_settings(model, Parts(**switches, starter=bool(model), reuse=bool(model)), **given)
     resources = WorldFactory(settings).resources()
     held = read_inventory(resources.facts, ",".join(f"{item}={n}" for item, n in given.get("inventory", {}).items()))

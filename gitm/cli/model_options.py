@@ -31,6 +31,12 @@ class ModelOptions:
     ] = None
     base_url: Annotated[str | None, _option("Where it is served, such as any OpenAI-compatible API.", "URL")] = None
     temperature: Annotated[float | None, _option("By default 0; left out if it is refused.", "T")] = None
+    top_p: Annotated[float | None, _option("Nucleus sampling; by default the provider's.", "P")] = None
+    reasoning_effort: Annotated[str | None, _option("Such as low or high, for a model that reasons.", "EFFORT")] = None
+    max_reply_tokens: Annotated[int | None, _option("Cut each reply off after so many tokens.", "N")] = None
+    detail: Annotated[str | None, _option("Of each query: full, the default, or brief for fewer tokens.", "LEVEL")] = (
+        None
+    )
     history_tokens: Annotated[int | None, _option("For earlier tries in a query; by default 300.", "N")] = None
     max_calls: Annotated[int | None, _option("Stop after so many calls; by default 300.", "N")] = None
     max_tokens: Annotated[int | None, _option("Stop after so many tokens, read and written.", "N")] = None
@@ -47,6 +53,13 @@ class ModelOptions:
 NoKnowledge = Annotated[
     bool, _switch("--no-knowledge", "No retrieved text, and no checking or narrowing by the facts.")
 ]
+Assist = Annotated[
+    bool | None,
+    _switch(
+        "--assist/--no-assist",
+        "Whether the game's facts help a model once it has failed. By default they do, except in eval.",
+    ),
+]
 NoMemory = Annotated[bool, _switch("--no-memory", "Neither read nor write memory.")]
 NoStarter = Annotated[bool, _switch("--no-starter", "Do not show the starter plans as reference.")]
 NoReuse = Annotated[bool, _switch("--no-reuse", "Ask for every plan, even where one is proven.")]
@@ -56,6 +69,7 @@ NoReuse = Annotated[bool, _switch("--no-reuse", "Ask for every plan, even where 
 class PartSwitches:
     """The flags that each turn a part of the agent off."""
 
+    assist: Assist = None
     no_decomposition: Annotated[bool, _switch("--no-decomposition", "The planner gets the final goal alone.")] = False
     no_feedback: Annotated[bool, _switch("--no-feedback", "The planner is not told what came of its plans.")] = False
     no_knowledge: NoKnowledge = False
@@ -63,12 +77,15 @@ class PartSwitches:
     no_starter: NoStarter = False
     no_reuse: NoReuse = False
     no_chat: Annotated[bool, _switch("--no-chat", "The agents of a team cannot talk.")] = False
+    no_fighting_reflex: Annotated[
+        bool, _switch("--no-fighting-reflex", "The agent hits a mob only when a plan says so.")
+    ] = False
 
     def parts(self, model: "ModelSettings | None") -> "Parts":
         """Return the parts that are on. The rule planner, as the baseline, neither reads nor reuses plans."""
         from gitm.records.settings import Parts
 
-        on = {name.removeprefix("no_"): not off for name, off in asdict(self).items()}
+        on = {name.removeprefix("no_"): not off for name, off in asdict(self).items() if name != "assist"}
         if not model and (off := [part for part in ("decomposition", "feedback", "knowledge") if not on[part]]):
             raise InputError(f"--no-{off[0]} needs --model: the rule planner has no such part to take away.")
-        return Parts(**on | ({} if model else {"starter": False, "reuse": False}))
+        return Parts(**on | ({"assist": self.assist is not False} if model else {"starter": False, "reuse": False}))

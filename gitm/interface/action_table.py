@@ -51,12 +51,10 @@ _ALL: list[type[ActionSpec]] = [pkgutil.resolve_name(f"gitm.interface.actions.{n
 
 def actions_for(*, in_team: bool = False, may_mine: bool = True) -> ActionTable:
     """Return the built-in actions that an agent has."""
-    usual = (spec for spec in _ALL if not spec.is_extra)
-    return {spec.name: spec for spec in usual if (in_team or not spec.needs_team) and (may_mine or not spec.is_mining)}
+    return {spec.name: spec for spec in _ALL if (in_team or not spec.needs_team) and (may_mine or not spec.is_mining)}
 
 
 ACTIONS = actions_for()
-EVERY_ACTION: ActionTable = {spec.name: spec for spec in _ALL}
 
 
 def describe_actions(actions: ActionTable) -> str:

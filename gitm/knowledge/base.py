@@ -70,6 +70,12 @@ class KnowledgeBase:
             return Document(title=title, text=text, kind="page", name=title, source=source)
         return own.model_copy(update={"text": f"{own.text}\n\nFrom {source}:\n\n{text}"})
 
+    def on_item(self, name: str) -> Quotation:
+        """Retrieve text on how to get an item or a group, by its name alone."""
+        documents = self.shipped.documents_on_item(name)
+        own = Quotation(" ".join(one.lead for one in documents), tuple(one.source for one in documents))
+        return _joined(own, self.imported_on(name))
+
     def on_goal(self, goal: Goal) -> Quotation:
         """Retrieve text on how to meet a goal. Ours comes first, since its facts also check the model's answer."""
         sources = tuple(document.source for document in self.shipped.documents_on(goal))

@@ -42,6 +42,10 @@ class ShippedKnowledge:
     def documents_on(self, goal: Goal) -> list[Document]:
         return self._retrieve(goal.object, goal.any_of, goal.method == "craft")
 
+    def documents_on_item(self, name: str) -> list[Document]:
+        item = self.facts.members(name)[0]
+        return self._retrieve(item, None, item in self.facts.recipes_for) if item in self.items else []
+
     def articles(self, query: str, least: float = 0) -> list[Document]:
         """List the articles that score at least so much for the query, the best first."""
         vector, words = self._vector(query), _words(query)

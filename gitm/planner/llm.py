@@ -6,11 +6,10 @@ from gitm.game.facts import GameFacts
 from gitm.interface.action_table import ACTIONS, ActionTable, describe_actions
 from gitm.llm.exchange import Question, object_schema
 from gitm.llm.model import Model, prompt
-from gitm.objectives.extra_actions import with_extra_actions
 from gitm.planner.assistance import plan_schema
 from gitm.planner.plan_format import PlanReply
 from gitm.planner.prompt import query_text
-from gitm.records.plans import Objective, Plan, Query
+from gitm.records.plans import Plan, Query
 
 SECTIONS = ("action_interface", "query_illustration", "response_format", "interaction_guideline")
 SENTENCE = {"type": "string", "maxLength": 80}
@@ -27,7 +26,7 @@ class LLMPlanner:
 
     def plan(self, query: Query) -> Plan:
         query = query if self._feedback else query.model_copy(update={"history": ()})
-        actions = with_extra_actions(self._actions, [Objective(name=query.goal.target, deed=query.goal.deed)])
+        actions = self._actions
         instructions = self._template.replace("{actions}", describe_actions(actions))
         question = Question(
             about=f"plan {query.goal.count} {query.goal.key}",

@@ -137,6 +137,8 @@ class State(Record):
     strength: float = 1
     nearby: dict[str, Sighting] = {}  # mobs in sight, and natural blocks that were seen and are worth walking to
     remembered: dict[str, int] = {}  # how far it is to where a block, an animal or a biome was seen
+    places: dict[str, tuple[int, int, int]] = {}  # the nearest place of each that is remembered
+    stance: str = "auto"  # how the reflexes answer a monster
     offered: dict[str, int] = {}  # enchantments that its table offers, and the level that each takes
     stations: tuple[str, ...] = ()  # crafting tables and the like that stand close by
     deeds: dict[str, int] = {}  # the statistics, such as "kill cow"

@@ -30,7 +30,17 @@ class MemberResult(Record):
     deaths: int
 
 
-class EpisodeRecord(Usage):
+class PlanningCounts(Record):
+    """How much of the work was the model's own. All are zero in a result of gitm 0.7 or earlier."""
+
+    decompositions: int = 0  # the items that a model was asked how to get
+    first_try_decompositions: int = 0  # of those, the ones whose first answer was true in this world
+    invalid_replies: int = 0
+    assists: dict[str, int] = {}  # how often the game's facts helped, by the kind of help
+    reflex_kills: int = 0
+
+
+class EpisodeRecord(Usage, PlanningCounts):
     """The fields that the results of `solve` and of `eval` share."""
 
     format: Literal[1] = 1
@@ -64,6 +74,7 @@ class EpisodeRecord(Usage):
     warnings: tuple[str, ...] = ()  # from the set-up
     agents: dict[str, MemberResult] = {}  # of a team, whose inventories are summed above
     built: float | None = None  # the share of a blueprint's cells that are right
+    points: int | None = None  # in a task with no pass mark, such as the number of distinct items
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -158,9 +169,10 @@ class GroupFigures(Record):
     mean_score: float = 0  # of the scored
     feasible: int = 0  # the scored, less those whose task has a flaw
     feasible_score: float | None = None
+    mean_points: float | None = None  # of the episodes that have points
 
 
-class Summary(Usage):
+class Summary(Usage, PlanningCounts):
     """The figures of a whole evaluation, as its `result.json` holds them."""
 
     format: Literal[1] = 1

@@ -8,6 +8,7 @@ from gitm.records.plans import Record
 
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Whole = Annotated[int, Field(ge=0)]
+Detail = Literal["brief", "full"]
 Condition = Literal["clean", "mission_update", "interruption", "execution_error", "combined"]
 
 
@@ -17,6 +18,10 @@ class ModelSettings(Record):
     model: Annotated[str, Field(min_length=1, max_length=200)]
     base_url: str | None = Field(None, exclude=True, repr=False)  # it may hold a password, so it is never written
     temperature: Annotated[Amount, Field(le=2)] = 0
+    top_p: Annotated[Amount, Field(gt=0, le=1)] | None = None
+    reasoning_effort: Annotated[str, Field(pattern=r"^[a-z]{1,20}$")] | None = None  # in the provider's own words
+    max_reply_tokens: Annotated[int, Field(ge=1)] | None = None
+    detail: Detail = "full"  # of the Planner's queries
     history_tokens: Whole = 300
     max_calls: Whole = 300
     max_tokens: Whole | None = None
@@ -43,3 +48,5 @@ class Parts(Record):
     starter: bool = True
     reuse: bool = True
     chat: bool = True  # among a team
+    assist: bool = True  # the game's facts help a model once it has failed
+    fighting_reflex: bool = True

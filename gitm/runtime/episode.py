@@ -115,10 +115,10 @@ class EpisodeSession(Session):
     def __init__(self, episode: Episode, prepared: PreparedWorld, listeners: Sequence[Listener] = ()) -> None:
         self.episode, self.counts = episode, EventCounts(prepared)
         super().__init__(episode.resources, episode.settings, episode.components, prepared, [self.counts, *listeners])
-        self.add_actions_for(episode.task.wants)
         shared = self, episode.task, self.counts.milestones
         self.referee = TeamReferee(*shared) if prepared.team else SoloReferee(*shared, episode.condition, episode.seed)
         self.listeners.append(self.referee)
+        self.referee.assignment.deadline = episode.last_tick
 
     def play(self) -> Result:
         """Play to the end. What cuts it short is kept as the episode's failure, so that there is still a result."""
@@ -208,5 +208,7 @@ class EpisodeSession(Session):
             warnings=tuple(prepared.warnings),
             agents=members if prepared.team else {},
             built=self.referee.built(),
+            reflex_kills=sum(interface.reflexes.kills for interface in self.interfaces),
+            **self.components.planning_counts(self.interface.facts),
             **dict(episode.usage),
         )

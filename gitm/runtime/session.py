@@ -7,9 +7,9 @@ from gitm.agent.agent import Agent
 from gitm.agent.assignment import Assignment, GoalSource
 from gitm.agent.components import AgentComponents
 from gitm.agent.goal_sources.orders import Orders
-from gitm.interface.action_table import ACTIONS, actions_for
+from gitm.interface.action_table import actions_for
+from gitm.interface.actions.custom import CustomAction
 from gitm.interface.interface import Interface
-from gitm.objectives.extra_actions import with_extra_actions
 from gitm.records.events import Event, Listener, Switched
 from gitm.records.plans import Action, Feedback, Objective, State
 from gitm.runtime.resources import Resources
@@ -44,14 +44,8 @@ class Session:
 
     def submit(self, objectives: Sequence[Objective], text: str = "") -> Assignment:
         """Queue objectives for `run`. The assignment's `stop` says afterwards why they were given up, if they were."""
-        self.add_actions_for(objectives)
         self.orders.submit(assignment := Assignment(tuple(objectives), text))
         return assignment
-
-    def add_actions_for(self, objectives: Sequence[Objective]) -> None:
-        """Give every body the actions that only these objectives call for."""
-        for interface in self.interfaces:
-            interface.actions = with_extra_actions(interface.actions, objectives)
 
     def cancel(self) -> None:
         """Drop the work under way and all that is queued. A listener or another thread may call it."""
@@ -89,7 +83,7 @@ class Session:
         """Give a body its Interface, with the actions and the chat of its role in a team."""
         prepared, actions, emit = self.prepared, self.components.actions, partial(self._emit, body.username)
         if prepared.team:
-            custom = {name: spec for name, spec in actions.items() if name not in ACTIONS}
+            custom = {name: spec for name, spec in actions.items() if issubclass(spec, CustomAction)}
             actions = {**custom, **actions_for(in_team=True, may_mine=prepared.team.roles[number].may_mine)}
         facts, palette = self.resources.facts, self.resources.palette
         interface = Interface(body, facts, palette, emit, guest=self.settings.is_guest, actions=actions)

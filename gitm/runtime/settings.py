@@ -46,11 +46,16 @@ class Settings(Record):
         return bool(self.server) and not self.break_built
 
     def for_task(self, task: Task) -> "Settings":
-        """Apply the task's own time limit, difficulty and biome, except those that the user gave."""
+        """Apply the task's own time limit, difficulty and biome, except those that the user gave.
+
+        A team is always assisted.
+        """
         own = {name: getattr(task, name) for name in OF_A_TASK if name not in self.overriding}
         waits = (kind_of(leaf).seconds_each * leaf.count for one in task.wants for leaf in one.leaves)
         if "time_limit" in own and task.time_limit is None:
             own["time_limit"] = max(self.time_limit, min(LONGEST_TIME, sum(waits) * WAITING_MARGIN))
+        if task.team:  # a teammate's `obtain` is decomposed by the facts
+            own["parts"] = self.parts.model_copy(update={"assist": True})
         return self.model_copy(update={name: value for name, value in own.items() if value is not None})
 
     def operator_for(self, task: Task | None) -> str:

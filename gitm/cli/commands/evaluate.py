@@ -85,6 +85,7 @@ def evaluate(
     conditions = read_conditions(harness.conditions)
     if is_ablation:
         place, switches = _for_ablation(harness, place, model, switches)
+    switches = replace(switches, assist=bool(switches.assist))
     settings, video = _settings(harness, place, model, switches), filming.settings()
 
     from gitm.evaluation.ablation import ablate, start_ablation
@@ -168,8 +169,10 @@ def _for_ablation(
         raise InputError("Replay an ablation a row at a time: gitm eval diamond --replay DIR/ROW --out NEW.")
     if not model.settings() or harness.agent_address:
         raise InputError("The ablation needs --model: the rule planner has no parts to take away.")
-    if replace(switches, no_reuse=False, no_starter=False) != PartSwitches() or place.server:
-        raise InputError("The ablation takes the parts away itself, in the embedded world. Only --no-reuse applies.")
+    if replace(switches, no_reuse=False, no_starter=False, assist=None) != PartSwitches() or place.server:
+        raise InputError(
+            "The ablation takes the parts away itself, in the embedded world. Only --no-reuse and --assist apply."
+        )
     if harness.scheduler or harness.conditions != EvaluationOptions.conditions:
         raise InputError(
             "The ablation learns and plays on this machine, unperturbed: leave out --scheduler and --conditions."

@@ -19,6 +19,7 @@ def learn(
     difficulty: options.Difficulty = None,
     time_limit: options.TimeLimit = None,
     model: model_options.ModelOptions,
+    assist: model_options.Assist = None,
     no_starter: model_options.NoStarter = False,
     no_reuse: model_options.NoReuse = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the exchanges in a new folder here.")] = None,
@@ -29,7 +30,7 @@ def learn(
 
     numbers = read_seeds(seeds)
     place = options.WorldOptions(world=world, preset=preset, difficulty=difficulty, time_limit=time_limit)
-    settings = place.settings(model.settings(), model_options.PartSwitches(no_starter=no_starter))
+    settings = place.settings(model.settings(), model_options.PartSwitches(assist=assist, no_starter=no_starter))
     # Running a plan again is how it gets a record, whoever made it.
     settings = settings.model_copy(update={"parts": settings.parts.model_copy(update={"reuse": not no_reuse})})
 

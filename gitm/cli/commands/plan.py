@@ -30,6 +30,7 @@ def plan(
     only: options.Only = "*",
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="For a file of tasks: write the JSONL here.")] = None,
     model: model_options.ModelOptions,
+    assist: model_options.Assist = None,
     no_knowledge: model_options.NoKnowledge = False,
     no_memory: model_options.NoMemory = False,
     as_json: options.Json = False,
@@ -41,7 +42,8 @@ def plan(
     from gitm.tasks.loading import choose, load_tasks
 
     settings, text = model.settings(), " ".join(goal)
-    parts = model_options.PartSwitches(no_knowledge=no_knowledge, no_memory=no_memory or not settings).parts(settings)
+    switches = model_options.PartSwitches(assist, no_knowledge=no_knowledge, no_memory=no_memory or not settings)
+    parts = switches.parts(settings)
     resources = load_resources(progress=output.indexing)
     tasks = choose(load_tasks(resources.facts, text), only) if names_tasks(resources.facts, text) else None
     if (no_gather or inventory.strip()) if tasks else (out or only != "*"):

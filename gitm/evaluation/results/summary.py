@@ -16,7 +16,8 @@ CHECKPOINTS = (600, 1200)  # game seconds
 LENGTHS = {"1-3": 3, "4-7": 7, "8-15": 15, "16+": math.inf}  # goals in the tree
 PERTURBATIONS = {"clean": 0, "combined": 3}  # how many; the other conditions have one
 BREAKDOWNS = ("condition", "track", "scenario", "length", "scorer")
-COUNTED = ("statuses", "plans", "plan_origins", "flaws", "deaths_by_episode")
+COUNTED = ("statuses", "plans", "plan_origins", "flaws", "deaths_by_episode", "assists")
+SUMMED = ("decompositions", "first_try_decompositions", "invalid_replies", "reflex_kills")
 
 
 def rate(count: int, out_of: int) -> Rate:
@@ -41,6 +42,7 @@ class _GroupCounter:
         self.episodes = self.scored = self.successes = self.feasible = 0
         self.progression = self.score = 0.0
         self.refusal: str | None = None
+        self.points: list[int] = []
 
     def add(self, episode: GradedResult) -> None:
         refused = episode.status == "unsupported" or (episode.ending == "infeasible" and episode.is_scored)
@@ -50,6 +52,8 @@ class _GroupCounter:
         self.successes += episode.success
         self.feasible += episode.is_scored and not episode.flaw
         self.score += episode.score * episode.is_scored
+        if episode.points is not None:
+            self.points.append(episode.points)
         self.progression += episode.progression * episode.is_scored
 
     def tally(self, paper: float | None) -> TaskFigures:
@@ -66,6 +70,7 @@ class _GroupCounter:
             mean_score=self.score / (self.scored or 1),
             feasible=self.feasible,
             feasible_score=self.score / self.feasible if self.feasible else None,
+            mean_points=statistics.fmean(self.points) if self.points else None,
         )
 
 
@@ -76,7 +81,7 @@ class _SummaryCounter:
         self._run, self._all = run, _GroupCounter()
         self._slices = {name: defaultdict[str, _GroupCounter](_GroupCounter) for name in (*BREAKDOWNS, "task")}
         self._counts = {name: Counter[str]() for name in COUNTED}
-        self._death_causes = Counter[str]()
+        self._death_causes, self._sums = Counter[str](), Counter[str]()
         self._usage = self._judging = Usage()
         self._game = self._wall = self._limit = 0.0
         self._deaths = self._unperturbed = self._with_refusals = 0
@@ -96,6 +101,8 @@ class _SummaryCounter:
         self._counts["flaws"].update(filter(None, [episode.flaw]))
         self._counts["plans"].update(episode.plans)
         self._counts["plan_origins"].update(episode.plan_origins)
+        self._counts["assists"].update(episode.assists)
+        self._sums.update({name: getattr(episode, name) for name in SUMMED})
         if episode.deaths:
             self._counts["deaths_by_episode"][key_of(episode).name] += episode.deaths
             self._death_causes.update(episode.deaths_by_cause)
@@ -128,6 +135,7 @@ class _SummaryCounter:
             | {name: dict(sorted(counts.items())) for name, counts in self._counts.items()}
             | dict(whole.done())
             | dict(self._usage)
+            | dict(self._sums)
             | breakdowns
             | {
                 "state": "complete" if complete else "partial",

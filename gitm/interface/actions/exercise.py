@@ -17,7 +17,6 @@ class ExerciseAction(ActionSpec):
     """Jump up and down a step until hungry enough to eat."""
 
     name = "exercise"
-    is_extra = True
 
     def run(self, player: Player) -> Routine[str]:
         if player.status.difficulty == "peaceful":

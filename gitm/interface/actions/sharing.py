@@ -32,7 +32,6 @@ class GoToAction(ActionSpec):
     """Walk or dig to the place `at`, which is [x, y, z]."""
 
     name = "go_to"
-    needs_team = True
     at: Coordinates
 
     def run(self, player: Player) -> Routine[str]:

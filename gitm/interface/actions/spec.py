@@ -27,7 +27,6 @@ class ActionSpec(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore")
     name: ClassVar[str]
     needs_team: ClassVar[bool] = False
-    is_extra: ClassVar[bool] = False  # it is given only for an objective that names it in `extra_actions`
     is_mining: ClassVar[bool] = False  # and so denied to a teammate who may not mine
 
     @property

@@ -30,6 +30,7 @@ class Reflexes:
         self._idle_until = 0
         self._armour = frozenset(name for name, item in player.facts.items.items() if item.armour)
         self.fired: list[str] = []  # since the Interface last reported them
+        self.kills = 0  # of mobs, by a reflex
 
     def check(self) -> Routine[None] | None:
         now = self._player.body.status()

@@ -12,7 +12,6 @@ class EatKind(ObjectiveKind):
 
     name, action, hint = "eat", "eat", "Eat it. If that fails for want of hunger, exercise first."
     verbs = ("eat", "consume")
-    extra_actions = ("exercise",)
     seconds_each = DAY // TICKS_PER_SECOND
     one_at_a_time = True
 

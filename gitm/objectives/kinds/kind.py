@@ -35,7 +35,6 @@ class ObjectiveKind:
     name: ClassVar[str | None]  # stored as an objective's `deed`
     verbs: ClassVar[tuple[str, ...]] = ()  # that ask for it; kinds that share one are asked in the order listed
     limits: ClassVar[Mapping[str, str]] = {}  # by verb, for `limit`
-    extra_actions: ClassVar[tuple[str, ...]] = ()  # that an agent is given only when it has such an objective
     seconds_each: ClassVar[int] = 0  # of waiting, for which a default time limit is extended
     is_momentary: ClassVar[bool] = False  # it may cease to hold, so it is crossed off when it is reached in its turn
     action: ClassVar[str] = ""  # that the rule plan ends with
