@@ -133,26 +133,34 @@ def in_turn(*replies, to="Goal:"):
     return lambda query: sensible(query) if to not in query else queue.pop(0) if len(queue) > 1 else queue[0]
 
 
-def plan(*actions):
-    return json.dumps({"thoughts": "", "action_list": [{"name": name, "args": args} for name, args in actions]})
+def plan(*actions, done=True):
+    listed = [{"name": name, "args": args} for name, args in actions]
+    return json.dumps({"thoughts": "", "action_list": listed, "done": done})
 
 
-def route(method, *materials, tool="none", info=""):
-    return json.dumps({"route": {"method": method, "materials": materials, "tool": tool}, "info": info})
+def route(method, *materials, tool="none", makes=1, info=""):
+    """Each material is a name, or a count and a name as in "3 planks"."""
+    split = (f"1 {material}".split()[-2:] for material in materials)
+    listed = [{"count": int(count), "item": item} for count, item in split]
+    return json.dumps({"info": info, "method": method, "makes": makes, "materials": listed, "tool": tool})
+
+
+def goal_of(query):
+    return re.search(r"^Goal: (.*?)(?: \(you hold .*)?$", query, re.MULTILINE)[1]
 
 
 def sensible(query):
     """What a capable model would answer, from the text of the query alone."""
-    if plans := re.findall(r"^Worked .*?: (\{.*)", query, re.MULTILINE):
-        return max(plans, key=len)
-    return sensible_plan(query) if query.startswith("Goal:") else sensible_route(query)
+    if plans := re.findall(r"^Worked .*?: (\[.*)", query, re.MULTILINE):
+        return f'{{"action_list":{max(plans, key=len)}}}'
+    return sensible_plan(query) if "\nGoal:" in query else sensible_route(query)
 
 
 def sensible_plan(query):
-    count, item = re.search(r"Goal: (\d+) more (\w+)", query).groups()
+    count, item = re.search(r"^Goal: (\d+) more (\w+)", query, re.MULTILINE).groups()
     amount = {"object": item, "count": int(count)}
-    if way := re.search(r"Info: \"(attack|apply)", query):
-        return plan((way[1], amount))
+    if way := re.search(r'Info: "(Hunt|Use a)', query):
+        return plan(("attack" if way[1] == "Hunt" else "apply", amount))
     if "Materials:" in query:
         return plan(("smelt" if "Tool: furnace" in query else "craft", amount))
     depth = re.search(r"[Dd]ig down to (?:about )?y = (-?\d+)", query)
@@ -161,14 +169,14 @@ def sensible_plan(query):
 
 
 def sensible_route(query):
-    if told := re.search(r"This is: method (\w+), (?:materials (.*), )?tool (\w+)", query):
-        return route(told[1], *(told[2].split(" and ") if told[2] else ()), tool=told[3])
-    if way := re.match(r'Text: "(Hunt|Use a)', query):
-        return route("hunt", info="attack") if way[1] == "Hunt" else route("other", info="apply")
-    first = re.search(r"Smelt 1 (\w+)|Craft \d+ from (.*?)( at a crafting_table)?\.|Mine .*? with (\w+)|$", query)
+    if way := re.match(r'Text: "(?:Hunt|Use a (\w+))', query):
+        return route("other", way[1]) if way[1] else route("hunt")
+    first = re.search(
+        r"Smelt 1 from (1 \w+)|Craft (\d+) from (.*?)( at a crafting_table)?\.|Mine .*? (?:with (\w+)|by hand)|$", query
+    )
     if first[1]:
-        return route("smelt", first[1], tool="furnace")
+        return route("smelt", first[1], "planks", tool="furnace")
     if first[2]:
-        return route("craft", *re.findall(r"\d+ (\w+)", first[2]), tool="crafting_table" if first[3] else "none")
-    depth = re.search(r"[Dd]ig down to (?:about )?y = -?\d+", query)
-    return route("mine", tool=first[4] or "none", info=depth[0] if depth else "")
+        tool = "crafting_table" if first[4] else "none"
+        return route("craft", *re.findall(r"\d+ \w+", first[3]), tool=tool, makes=int(first[2]))
+    return route("mine", tool=first[5] or "none")

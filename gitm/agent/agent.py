@@ -1,7 +1,7 @@
 """The one loop, which joins the paper's four parts: Decomposer, Planner, Interface and Memory."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from typing import Protocol
@@ -13,11 +13,12 @@ from gitm.agent.learning import Learner
 from gitm.agent.state import PlanAttempt, Stop
 from gitm.decomposer.batches import BatchingDecomposer
 from gitm.decomposer.goal_tree import Decomposer
+from gitm.decomposer.llm.decomposer import LLMDecomposer
 from gitm.decomposer.objectives import goal_tree
 from gitm.game.facts import GameFacts
 from gitm.llm.replies import BadReplyError
 from gitm.objectives.kinds import kind_of
-from gitm.objectives.scoring import still_to_do
+from gitm.objectives.scoring import are_met, still_to_do
 from gitm.records.errors import BudgetError, NoAnswerError
 from gitm.records.events import Decomposed, Event, FedBack, GoalMet, Planned
 from gitm.records.plans import Action, Feedback, Goal, State, Turn
@@ -70,30 +71,29 @@ class Agent:
             assignment.feedback = yield from self._interface.run(assignment.action)
             return
         state = assignment.state
-        decomposer = BatchingDecomposer(self._interface.facts, assignment.decomposer or self._components.decomposer)
         try:
             while not assignment.stop:
                 if attempt := state.attempt:
-                    gained = yield from self._act(assignment, attempt)
-                    yield from self._learn(assignment, attempt, gained)
-                elif goal := (yield from self._decompose(assignment, decomposer)):
-                    state.attempt = yield from self._plan(assignment, goal)
+                    yield from self._act(assignment, attempt)
+                    yield from self._learn(assignment, attempt)
+                elif steps := (yield from self._decompose(assignment)):
+                    state.attempt = yield from self._plan(assignment, steps)
                 else:
                     return
         except (BudgetError, NoAnswerError) as error:
             assignment.stop = Stop(error.status, str(error))
 
-    def _decompose(self, assignment: Assignment, decomposer: Decomposer) -> Routine[Goal | None]:
-        """The Decomposer: the first goal of a tree that is made anew from the state; None if there is none."""
+    def _decompose(self, assignment: Assignment) -> Routine[tuple[Goal, ...]]:
+        """The Decomposer: the goals of a tree that is made anew from the state, in the order of work."""
         interface, state, facts = self._interface, assignment.state, self._interface.facts
         state.note_deaths(interface.status)
         if assignment.objectives == state.carried_out:
-            assignment.stop = Stop(
-                "unscored", "Its plan for the request ran through. The world cannot check the outcome."
-            )
-            return None
+            assignment.stop = Stop("unscored", "The planner says that it is done. The world cannot check the outcome.")
+            return ()
         assignment.objectives = still_to_do(facts, assignment.objectives, interface.status)
-        tree = yield from think(partial(goal_tree, facts, decomposer, assignment.objectives, interface.state()))
+        decomposer = BatchingDecomposer(facts, self._decomposer(assignment))
+        objectives = state.under_way(assignment.objectives)
+        tree = yield from think(partial(goal_tree, facts, decomposer, objectives, interface.state()))
         kept = tree.uses() + Counter(assignment.kept(facts))
         errand = yield from next_errand(
             facts, self._components, assignment, tree, interface.state, interface.status.tick
@@ -105,66 +105,81 @@ class Agent:
         self._learner.review_fruitless_plan(state, tree.steps)
         if not tree.steps:
             assignment.stop = Stop("infeasible", tree.reason) if tree.reason else None
-            return None
+            return ()
         assignment.stop = state.reason_to_stop(tree.steps[0], interface.status.tick)
         if assignment.stop:
-            return None
+            return ()
         interface.keep(kept)
-        return tree.steps[0]
+        return tree.steps
 
-    def _plan(self, assignment: Assignment, goal: Goal) -> Routine[PlanAttempt | None]:
-        """The Planner: a plan for the goal. None if it has none, or its reply was unusable."""
-        interface, working = self._interface, assignment.state.working(goal)
-        started, before = interface.status.tick, self._count(goal)
-        ask = partial(self._components.plan, goal, interface.state(), working.turns, may_reuse=working.is_from_memory())
+    def _plan(self, assignment: Assignment, steps: Sequence[Goal]) -> Routine[PlanAttempt | None]:
+        """The Planner: a plan for the first goal. None if it has none, or its reply was unusable."""
+        interface, state, goal = self._interface, assignment.state, steps[0]
+        working, started, before = state.working(goal), interface.status.tick, self._count(goal)
+        if state.is_on_errand or assignment.decomposer:
+            self._components.count_assist("errand" if state.is_on_errand else "team goal")
+        query = assignment.query(steps, interface.state(), started)
         try:
-            plan, reference = yield from think(ask)
+            plan, reference = yield from think(
+                partial(self._components.plan, query, may_reuse=working.is_from_memory())
+            )
         except BadReplyError as error:
             complaint = Feedback(action=None, ok=False, message=str(error), state=interface.state())
             interface.emit(FedBack(interface.status.tick, complaint))
             working.add(Turn(plan=None, feedback=(complaint,)), gained=0, ticks=0)
+            state.has_failed = True
             return None
         if not plan.action_list:
-            assignment.stop = Stop("gave_up", plan.explanation or f"The planner has no plan for {goal.key}.")
+            if plan.made_by == "model":  # it has nothing to add to a free task
+                state.carried_out = assignment.objectives
+            else:
+                assignment.stop = Stop("gave_up", plan.explanation or f"The planner has no plan for {goal.key}.")
             return None
         interface.emit(Planned(interface.status.tick, goal, plan, reference.planner if reference else None))
         return PlanAttempt.model_construct(
             goal=goal, plan=plan, reference=reference, started=started, count_before=before
         )
 
-    def _act(self, assignment: Assignment, attempt: PlanAttempt) -> Routine[int]:
-        """The Interface: run the plan until an action fails or the goal is met or replaced, and return the gain."""
-        goal, objectives, gained = attempt.goal, assignment.objectives, 0
+    def _act(self, assignment: Assignment, attempt: PlanAttempt) -> Routine[None]:
+        """The Interface: run the plan until an action fails or the objectives change.
+
+        A model's plan runs on past its goal, as long as anything is left to do. Any other ends with its goal.
+        """
+        interface, objectives, kind = self._interface, assignment.objectives, kind_of(attempt.goal)
+        runs_on = attempt.plan.made_by == "model"
         for action in attempt.actions_left:
-            attempt.feedback.append(feedback := (yield from self._interface.run(action)))
-            gained = self._count(goal) - attempt.count_before
-            if not feedback.ok or gained >= goal.count or assignment.objectives != objectives:
+            attempt.note(feedback := (yield from interface.run(action)), self._count(attempt.goal))
+            is_over = are_met(interface.facts, objectives, interface.status) if runs_on else attempt.met_after
+            if not feedback.ok or is_over or assignment.objectives != objectives:
                 break
         assignment.state.attempt = None
-        if (
-            attempt.feedback[-1].ok
-            and not kind_of(goal).shows_progress
-            and self._interface.status.tick > attempt.started
-        ):
-            assignment.state.carried_out = objectives if kind_of(goal).takes_one_plan else None
-            return goal.count
-        return gained
+        if attempt.feedback[-1].ok and not kind.shows_progress:
+            attempt.gained = attempt.goal.count * (interface.status.tick > attempt.started)
+            if attempt.plan.done if attempt.goal.is_free else attempt.gained:
+                attempt.met_after = len(attempt.feedback)
+                assignment.state.carried_out = objectives if kind.ends_with_plan else None
 
-    def _learn(self, assignment: Assignment, attempt: PlanAttempt, gained: int) -> Routine[None]:
+    def _learn(self, assignment: Assignment, attempt: PlanAttempt) -> Routine[None]:
         """The Memory: add the attempt to working memory, and a success to long-term memory."""
         interface, state, goal = self._interface, assignment.state, attempt.goal
-        working = state.working(goal)
-        working.add(
-            Turn(plan=attempt.plan, feedback=tuple(attempt.feedback)), gained, interface.status.tick - attempt.started
-        )
-        if gained >= goal.count:
+        working, turn = state.working(goal), Turn(plan=attempt.plan, feedback=(*attempt.feedback[: attempt.met_after],))
+        working.add(turn, attempt.gained, interface.status.tick - attempt.started)
+        state.cut_short = next((one for one in attempt.feedback[len(turn.feedback) :] if not one.ok), None)
+        if attempt.met_after:
             interface.emit(GoalMet(interface.status.tick, goal))
             del state.memories[goal.key]
             yield from self._learner.success(goal, working, attempt.reference)
-        elif gained <= 0 and goal.is_item:
-            state.fruitless = goal, attempt.plan
-            if not state.is_on_errand and (reason := interface.why_no_drops(interface.facts.members(goal.target))):
+        elif attempt.gained <= 0:
+            state.has_failed, state.fruitless = True, (goal, attempt.plan) if goal.is_item else None
+            members = interface.facts.members(goal.target)
+            if goal.is_item and not state.is_on_errand and (reason := interface.why_no_drops(members)):
                 assignment.stop = Stop("gave_up", f"Gave up on {goal.key}: {reason}.")
+            elif isinstance(own := self._decomposer(assignment), LLMDecomposer) and (doubt := working.doubt()):
+                yield from think(partial(own.reconsider, goal, doubt))
+
+    def _decomposer(self, assignment: Assignment) -> Decomposer:
+        own = self._components.decomposer_for(assignment.objectives, has_failed=assignment.state.has_failed)
+        return assignment.decomposer or own
 
     def _count(self, goal: Goal) -> int:
         return kind_of(goal).progress(self._interface.facts, goal.target, self._interface.status)

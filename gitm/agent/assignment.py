@@ -1,14 +1,15 @@
 """One piece of work for the agent, and the protocol of whatever hands them out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from gitm.agent.state import AgentState, Stop
 from gitm.decomposer.goal_tree import Decomposer
 from gitm.game.facts import GameFacts
-from gitm.records.plans import Action, Feedback, Objective
+from gitm.game.timing import TICKS_PER_SECOND
+from gitm.records.plans import Action, Feedback, Goal, Objective, Query, State
 from gitm.world.primitives import Outcome, Primitive
 from gitm.world.scheduler import Routine, Think
 
@@ -32,6 +33,20 @@ class Assignment:
     is_cancelled: bool = False
     feedback: Feedback | None = None  # on its action, once that has ended
     stop: Stop | None = None  # why the agent gave up, if it did
+
+    def query(self, steps: Sequence[Goal], state: State, tick: int) -> Query:
+        """The Planner's query for the first of those steps."""
+        working = self.state.working(steps[0])
+        return Query(
+            goal=steps[0],
+            state=state,
+            history=tuple(working.turns),
+            failures=working.fruitless,
+            task=self.text or ", and ".join(map(str, self.objectives)),
+            later=tuple(steps[1:]),
+            seconds_left=None if self.deadline is None else max(0, self.deadline - tick) // TICKS_PER_SECOND,
+            cut_short=None if working.turns else self.state.cut_short,
+        )
 
     def kept(self, facts: GameFacts) -> dict[str, int]:
         """What must not be tossed or built with."""

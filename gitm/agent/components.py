@@ -7,8 +7,11 @@ from typing import Any
 
 from gitm.agent.request_interpreter import interpret
 from gitm.decomposer.goal_tree import Decomposer
+from gitm.decomposer.llm.assisted import AssistedDecomposer, CorrectedDecomposer
 from gitm.decomposer.llm.decomposer import LLMDecomposer
+from gitm.decomposer.llm.named_routes import NamedRoutes
 from gitm.decomposer.llm.validated_llm import ValidatedLLM
+from gitm.decomposer.llm.validation import is_true
 from gitm.decomposer.rules import RuleDecomposer
 from gitm.decomposer.undecomposed import Undecomposed
 from gitm.game.facts import GameFacts
@@ -21,7 +24,7 @@ from gitm.objectives.parser import read_objectives
 from gitm.planner.llm import LLMPlanner
 from gitm.planner.protocol import Planner
 from gitm.planner.summariser import summarise
-from gitm.records.plans import Goal, Objective, Plan, Query, Reference, State, Turn
+from gitm.records.plans import Objective, Plan, Query, Reference, State
 from gitm.records.settings import Parts
 from gitm.records.usage import Usage
 
@@ -37,26 +40,41 @@ class AgentComponents:
     actions: ActionTable
     model: Model | None = None
     summarise: Callable[[GoalPlans], Reference | None] | None = None
-    interpret: Callable[[str], tuple[Objective, ...]] | None = None
+    interpret: Callable[[str, State | None], tuple[Objective, ...]] | None = None
     runs_errands: bool = True
     imported: str | None = None  # the hash of the imported knowledge that its model reads
+    routes: NamedRoutes | None = None  # that its model has named
+    for_request: Callable[[str], Decomposer] | None = None  # its decomposer, heeding the words of a free task
+    corrected: Decomposer | None = None  # takes over from an assisted model's own once a plan has failed
 
     def with_model(
         self, model: Model, facts: GameFacts, knowledge: KnowledgeBase, rules: RuleDecomposer, parts: Parts
     ) -> "AgentComponents":
-        """The same agent, with the model as its Decomposer and Planner. The rules check the model's answers."""
+        """The same agent, with the model as its Decomposer and Planner. Only assistance uses the rules."""
         known = knowledge if parts.knowledge else None
-        context = " ".join(filter(None, (facts.version, known.digest if known else "unchecked")))
-        llm = ValidatedLLM(model, self.memory, context)
+        is_helped = parts.assist and parts.knowledge
+        memory = self.memory if parts.assist else self.memory.of_unassisted(model.name)
+        context = facts.version, known.digest if known else "unchecked", "" if parts.assist else "unassisted"
+        llm = ValidatedLLM(model, memory, " ".join(filter(None, context)))
+        routes = NamedRoutes(facts, known, llm, needs_real_names=not is_helped)
+        corrected = None
+        for_request: Callable[[str], Decomposer] = partial(LLMDecomposer, facts, routes)
+        if is_helped and parts.decomposition:
+            corrected = CorrectedDecomposer(facts, rules, knowledge, routes, model.tally)
+            for_request = partial(AssistedDecomposer, facts, routes, corrected)
         return replace(
             self,
-            decomposer=LLMDecomposer(facts, rules, known, llm) if parts.decomposition else Undecomposed(facts, known),
-            planner=LLMPlanner(model, facts, self.actions, feedback=parts.feedback),
+            decomposer=for_request("") if parts.decomposition else Undecomposed(facts, known),
+            planner=LLMPlanner(model, facts, self.actions, parts),
+            memory=memory,
             model=model,
             summarise=partial(summarise, model, facts),
-            interpret=lambda request: interpret(request, facts, rules, known, llm),
-            runs_errands=parts.decomposition and parts.knowledge,
+            interpret=partial(interpret, facts, rules if is_helped else None, known, llm),
+            runs_errands=corrected is not None,
             imported=knowledge.digest,
+            routes=routes,
+            for_request=for_request if parts.decomposition else None,
+            corrected=corrected,
         )
 
     @property
@@ -64,19 +82,38 @@ class AgentComponents:
         return self.model.meter.usage if self.model else Usage()
 
     def planning_counts(self, world_facts: GameFacts) -> dict[str, Any]:
-        """The fields of a result that say how much of the work was the model's own."""
-        return {}
+        """The fields of a result that say how much of the work was the model's own. No model is shown these."""
+        if not (self.model and self.routes):
+            return {}
+        answers = {name: reply for name, reply in self.routes.first_answers.items() if " " not in name}  # on items
+        right = [name for name, reply in answers.items() if reply and is_true(world_facts, name, reply)]
+        return {
+            "decompositions": len(answers),
+            "first_try_decompositions": len(right),
+            "invalid_replies": self.model.tally.invalid_replies,
+            "assists": dict(self.model.tally.assists),
+        }
 
-    def plan(
-        self, goal: Goal, state: State, history: Sequence[Turn], *, may_reuse: bool
-    ) -> tuple[Plan, Reference | None]:
+    def count_assist(self, kind: str) -> None:
+        if self.model:
+            self.model.tally.assists[kind] += 1
+
+    def decomposer_for(self, objectives: Sequence[Objective], *, has_failed: bool) -> Decomposer:
+        if self.corrected and has_failed:
+            return self.corrected
+        request = next((one.name for one in objectives if one.is_free), "")
+        return self.for_request(request) if self.for_request and request else self.decomposer
+
+    def plan(self, query: Query, *, may_reuse: bool) -> tuple[Plan, Reference | None]:
         """Get a plan from memory or from the planner, and the remembered plan behind it, if there is one."""
+        goal, reference = query.goal, None
         if self.reuses and may_reuse and goal.is_item and (proven := self.memory.proven(goal)):
             return Plan(action_list=proven.actions, made_by="memory"), proven
-        reference = self.memory.reference(goal) if self.model and goal.is_item else None
-        return self.planner.plan(Query(goal=goal, state=state, history=tuple(history), reference=reference)), reference
+        if self.model and goal.is_item:
+            reference = self.memory.reference(goal, or_starter=bool(query.failures))
+        return self.planner.plan(query.model_copy(update={"reference": reference})), reference
 
     def understand(self, facts: GameFacts, text: str) -> tuple[Objective, ...]:
         """The objectives of a goal in words. A free request is put to the model, if there is one."""
         objectives = read_objectives(facts, text, or_free=self.interpret is not None)
-        return objectives if objectives or self.interpret is None else self.interpret(text)
+        return objectives if objectives or self.interpret is None else self.interpret(text, None)

@@ -33,7 +33,7 @@ class Learner:
         if reference and working.is_from_memory():
             actions = generalise(reference.actions, target)
         else:
-            worked = self._spelled(working.useful_actions(self._facts.members(target)))
+            worked = self._for_any_source(working, target)
             actions = generalise(
                 with_final_action(worked, self._spelled(working.unrun_actions()), target, ACTION_FOR), target
             )
@@ -62,6 +62,16 @@ class Learner:
         state.working(goal).has_failed = True
         if len(actions := self._spelled(plan.action_list)) == len(plan.action_list):
             self._memory.change(goal.target, partial(plan_ranking.failed, actions=generalise(actions, goal.target)))
+
+    def _for_any_source(self, working: WorkingMemory, target: str) -> list[Action]:
+        """The actions that helped. One that got the target under another name, as mining stone does, now names it."""
+        items = self._facts.members(target)
+        gains = (one.action for turn in working.turns for one in turn.feedback if one.action and one.brought(items))
+        sources = [one.args.get("object") for one in self._spelled([*gains]) if one.name in ACTION_FOR.values()]
+        return [
+            Action(name=one.name, args=one.args | {"object": target}) if one.args.get("object", "") in sources else one
+            for one in self._spelled(working.useful_actions(items))
+        ]
 
     def _spelled(self, actions: Sequence[Action]) -> list[Action]:
         """Normalise the names in the actions, and leave out those that are invalid."""

@@ -15,6 +15,7 @@ from gitm.llm.model import prompt
 from gitm.llm.replies import BadReplyError
 from gitm.objectives.free_requests import asks_only_for_items
 from gitm.objectives.inventory import MOST, checked_objectives
+from gitm.planner.prompt import as_text, state_lines
 from gitm.records.errors import InputError
 from gitm.records.plans import Objective, State
 
@@ -45,13 +46,17 @@ class RequestReply(BaseModel):
 
 
 def interpret(
-    request: str,
     facts: GameFacts,
-    decomposer: RuleDecomposer,
+    rules: RuleDecomposer | None,
     knowledge: KnowledgeBase | None,
-    validated_llm: ValidatedLLM,
+    llm: ValidatedLLM,
+    request: str,
+    state: State | None,
 ) -> tuple[Objective, ...]:
-    """The items that the model names; and if the request asks for more, the request itself as a free task."""
+    """The items that the model names; and if the request asks for more, the request itself as a free task.
+
+    Given the rules, the facts assist: an item with no route is sent back.
+    """
     free = Objective(name=" ".join(request.split()), deed="free")
 
     def objectives(reply: RequestReply) -> tuple[Objective, ...]:
@@ -62,21 +67,29 @@ def interpret(
             each = (Counter({names.resolve(facts, goal.item): goal.count}) for goal in reply.goals)
             named = checked_objectives(facts, sum(each, Counter[str]()))
         except (names.UnknownNameError, InputError) as error:
+            llm.model.tally.invalid_replies += 1
             raise BadReplyError(str(error)) from None
-        if knowledge:
-            tree = decomposer.decompose(named, State())
+        if knowledge and rules:
+            tree = rules.decompose(named, State())
             if tree.reason and not (tree.missing in facts.items and knowledge.beyond_the_facts(tree.missing).text):
+                llm.model.tally.assists["request"] += 1
                 raise BadReplyError(tree.reason)
         return named if only_items else (*named, free)
 
     request = " ".join(request.lower().split())
+    if cached := llm.cached(request_subject(request), RequestReply, objectives):
+        return objectives(cached)
     articles = knowledge.shipped.articles(request, RELATED) if knowledge else []
     quoted = " ".join(article.text for article in articles[:ARTICLES_SHOWN])
-    text = (f"Text: {json.dumps(quoted)}\n" if quoted else "") + f"Wish: {json.dumps(request, ensure_ascii=False)}"
+    scene = state_lines(facts, state, llm.model.settings.detail) if state else {}
+    text = as_text({"Text": quoted and json.dumps(quoted), **scene, "Wish": json.dumps(request, ensure_ascii=False)})
     question = Question(
         about=f"interpret {request}", messages=(("system", prompt("request")), ("user", text)), reply_schema=SCHEMA
     )
-    return objectives(validated_llm.ask(request_subject(request), question, RequestReply, objectives))
+    found = objectives(reply := llm.ask(question, RequestReply, objectives))
+    if free not in found:  # what a task takes depends on the state
+        llm.cache(request_subject(request), reply)
+    return found
 
 
 def request_subject(request: str) -> str:

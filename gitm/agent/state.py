@@ -31,10 +31,19 @@ class PlanAttempt(BaseModel):
     started: int  # the tick
     count_before: int  # of the goal's object
     feedback: list[Feedback] = []  # on the actions that have run
+    gained: int = 0  # of the goal's object, up to when the goal was met
+    met_after: int | None = None  # so many actions, if they met the goal
 
     @property
     def actions_left(self) -> tuple[Action, ...]:
         return self.plan.action_list[len(self.feedback) :]
+
+    def note(self, feedback: Feedback, count: int) -> None:
+        """Add the feedback on the next action, after which the goal's object stood at that count."""
+        self.feedback.append(feedback)
+        if not self.met_after:
+            self.gained = count - self.count_before
+            self.met_after = len(self.feedback) if self.gained >= self.goal.count else None
 
     @model_validator(mode="after")
     def _can_go_on(self) -> Self:
@@ -52,7 +61,9 @@ class AgentState(BaseModel):
     postponed: dict[str, int] = {}  # errands, and until which tick
     attempt: PlanAttempt | None = None
     fruitless: tuple[Goal, Plan] | None = None  # the last plan, if it brought nothing
-    carried_out: tuple[Objective, ...] | None = None  # a free task, once a plan for it has run to its end
+    has_failed: bool = False  # some plan has brought nothing
+    cut_short: Feedback | None = None  # the failure that ended the last plan, after it had met its goal
+    carried_out: tuple[Objective, ...] | None = None  # a free task, once its planner has said that it is done
     deaths: list[int | None] | None = None  # their ticks; None for each one from before the assignment
 
     @property
@@ -62,6 +73,10 @@ class AgentState(BaseModel):
 
     def working(self, goal: Goal) -> WorkingMemory:
         return self.memories.setdefault(goal.key, WorkingMemory())
+
+    def under_way(self, objectives: tuple[Objective, ...]) -> tuple[Objective, ...]:
+        """The objectives, less the items for a free task once that has begun, since it may use them up."""
+        return tuple(one for one in objectives if one.is_free and one.key in self.goals) or objectives
 
     def note_deaths(self, now: Status) -> None:
         if self.deaths is None:

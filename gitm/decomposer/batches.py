@@ -12,7 +12,8 @@ from gitm.decomposer.planned_inventory import PlannedInventory
 from gitm.game import crafting
 from gitm.game.facts import GameFacts
 from gitm.game.timing import SLOTS
-from gitm.records.plans import Objective, State
+from gitm.objectives.kinds.kind import Prerequisites
+from gitm.records.plans import Goal, Objective, State
 
 ROOMY = SLOTS - 4  # slots that a batch may take, leaving some for food, a sword and what is picked up on the way
 
@@ -52,6 +53,9 @@ class BatchingDecomposer:
             trees.append(batch.tree)
             state = batch.after
         return GoalTree([root for tree in trees for root in tree.roots], first_batch=len(trees[0].steps))
+
+    def prerequisites(self, objective: Objective, goal: Goal, state: State) -> Prerequisites:
+        return self._decomposer.prerequisites(objective, goal, state)
 
     def _working_room(self, name: str, state: State) -> int:
         """The slots that getting one from bare hands takes."""

@@ -7,6 +7,7 @@ from typing import Protocol
 
 import networkx as nx
 
+from gitm.objectives.kinds.kind import Prerequisites
 from gitm.records.plans import Goal, Objective, State
 
 ROOT = -1
@@ -77,4 +78,8 @@ class GoalTree:
 class Decomposer(Protocol):
     """The paper's Decomposer: turns objectives into a tree of goals."""
 
-    def decompose(self, objectives: Sequence[Objective], state: State, *, gather: bool = True) -> GoalTree: ...
+    def decompose(self, objectives: Sequence[Objective], state: State, *, gather: bool = True) -> GoalTree:
+        """The tree that leads to holding these items."""
+
+    def prerequisites(self, objective: Objective, goal: Goal, state: State) -> Prerequisites:
+        """The items to hold before an objective of another kind, and its goal filled in."""

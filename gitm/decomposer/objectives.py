@@ -28,7 +28,7 @@ def goal_tree(
         return goal_tree(facts, decomposer, chosen, state, gather=gather)
     roots: list[Node] = []
     first_batch = None
-    for needs, goal, reason in _parts(facts, objectives, state):
+    for needs, goal, reason in _parts(facts, decomposer, objectives, state):
         tree = decomposer.decompose(needs, state, gather=gather) if needs else GoalTree(reason=reason)
         if tree.reason:
             return tree
@@ -42,7 +42,9 @@ def goal_tree(
     return GoalTree(roots, first_batch=first_batch)
 
 
-def _parts(facts: GameFacts, objectives: Sequence[Objective], state: State) -> Iterator[Prerequisites]:
+def _parts(
+    facts: GameFacts, decomposer: Decomposer, objectives: Sequence[Objective], state: State
+) -> Iterator[Prerequisites]:
     """Each goal with its prerequisites. Items are decomposed together, as far as the next goal of another kind."""
     items, is_new = list[Objective](), False
     for objective in objectives:
@@ -54,7 +56,7 @@ def _parts(facts: GameFacts, objectives: Sequence[Objective], state: State) -> I
             if is_new:
                 yield Prerequisites(items, goal if objective.is_free else None)
             if not (is_new and objective.is_free):  # the items beside a free task are its prerequisites
-                yield kind.prerequisites(facts, objective, goal, state)
+                yield decomposer.prerequisites(objective, goal, state)
             is_new = False
     if is_new:
         yield Prerequisites(items, None)

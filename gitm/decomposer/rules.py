@@ -12,6 +12,8 @@ from gitm.decomposer.planned_inventory import PlannedInventory
 from gitm.decomposer.prices import PriceModel
 from gitm.game.facts import GameFacts
 from gitm.game.rows import Ingredient
+from gitm.objectives.kinds import kind_of
+from gitm.objectives.kinds.kind import Prerequisites
 from gitm.records.plans import Goal, Objective, State
 
 GRANTED = ("crafting_table", "furnace")  # when nothing may be gathered; so is fuel
@@ -48,6 +50,9 @@ class RuleDecomposer:
         for node in post_order(roots):
             node.goal = node.goal.model_copy(update={"info": self._info(node.goal)})
         return GoalTree(roots)
+
+    def prerequisites(self, objective: Objective, goal: Goal, state: State) -> Prerequisites:
+        return kind_of(objective).prerequisites(self._facts, objective, goal, state)
 
     def _valid_routes(self, item: str, peaceful: bool) -> list[Route]:
         """The routes to an item from bare hands that lead in no circle, and are not far slower than the best."""

@@ -7,6 +7,8 @@ from gitm.decomposer.goal_tree import GoalTree, Node
 from gitm.game import crafting
 from gitm.game.facts import GameFacts
 from gitm.knowledge.base import KnowledgeBase
+from gitm.objectives.kinds import kind_of
+from gitm.objectives.kinds.kind import Prerequisites
 from gitm.records.plans import OBTAIN, Goal, Objective, State
 
 
@@ -23,6 +25,13 @@ class Undecomposed:
             if short := objective.count - crafting.take(stock, items, objective.count).total():
                 group = objective.name if objective.name in self._facts.groups else None
                 goal = Goal(object=items[0], count=short, method=OBTAIN, any_of=group)
-                info = self._knowledge.on_goal(goal).text if self._knowledge else ""
+                info = self._knowledge.on_item(goal.target).text if self._knowledge else ""
                 nodes.append(Node(goal.model_copy(update={"info": info})))
         return GoalTree(nodes)
+
+    def prerequisites(self, objective: Objective, goal: Goal, state: State) -> Prerequisites:
+        """Only what the objective itself names."""
+        kind, goal = kind_of(objective), goal.model_copy(update={"info": ""})
+        return (
+            Prerequisites([], goal) if kind.takes_knowledge else kind.prerequisites(self._facts, objective, goal, state)
+        )

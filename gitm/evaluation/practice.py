@@ -137,6 +137,8 @@ class Practice:
 
     def _practised(self, goal: str) -> PracticeFigures:
         plans = self._store.plans(goal)
+        if not self._settings.parts.assist:
+            plans = plan_ranking.owned_by(plans, self._about["planner"])
         proven = plan_ranking.proven(plans)
         return PracticeFigures(
             episodes=sum(result.task == goal for result in self._results),

@@ -112,6 +112,11 @@ class GameFacts(Fact):
         """Map each seed, and each young block, to its crop."""
         return {name: crop for crop in self.crops for name in (crop.seed, crop.young)}
 
+    def is_unpacking(self, recipe: Recipe) -> bool:
+        """Whether the recipe only undoes another, as in getting ingots out of a block of them."""
+        packings = self.recipes_for.get(recipe.ingredients[0].options[0], ())
+        return any([part.options for part in one.ingredients] == [(recipe.result,)] for one in packings)
+
     def placed(self, item: str) -> Block | None:
         """Return the block that an item is set down as."""
         if item in self.crop_of:

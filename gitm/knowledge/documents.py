@@ -20,6 +20,7 @@ REMOTE = 10_000  # blocks walked to find a block
 COMMON = 1000  # blocks walked to find a mob; a rarer one is named only where nothing else gives the item
 LONGEST_NAME = 200
 FACTS = "gitm's facts"
+NO_WAY = "No recipe, and no Overworld block or mob known here, gives it."
 
 
 class Document(Record):
@@ -43,9 +44,7 @@ def item_documents(facts: GameFacts) -> Iterator[Document]:
         for option in {option for part in recipe.ingredients for option in part.options}:
             uses[option].append(recipe.result)
     for item in facts.items.values():
-        getting = (
-            " ".join(_ways_to_get(facts, item)) or "No recipe, and no Overworld block or mob known here, gives it."
-        )
+        getting = " ".join(_ways_to_get(facts, item)) or NO_WAY
         using = " ".join(_ways_to_use(item, list(dict.fromkeys(uses[item.name]))))
         text = "\n\n".join(filter(None, (getting, purpose(item.name), using)))
         yield Document(title=item.title, text=text, kind="item", name=item.name, source=facts_source(facts))
@@ -106,12 +105,15 @@ def find_document(facts: GameFacts, text: str) -> Document:
 
 def _ways_to_get(facts: GameFacts, item: Item) -> Iterator[str]:
     """Describe each way to get an item, the usual ones first: a small model takes the first that it reads."""
-    recipes = facts.recipes_for.get(item.name, ())
+    recipes = sorted(facts.recipes_for.get(item.name, ()), key=lambda recipe: recipe.station != "furnace")
     blocks = facts.dropped_by.get(item.name, [])
     living = list(_from_living_things(facts, item.name))
     rare = [name for name in blocks if recipes and _is_rare(facts.blocks[name], item.name)]
     remote = all(facts.source_of[name].search + facts.source_of[name].trek > REMOTE for name in blocks)
     yield from living if remote else ()
+    is_far_off = all(name in rare or facts.source_of[name].biomes for name in blocks)
+    usual = [one for one in recipes if blocks and is_far_off and not one.station and not facts.is_unpacking(one)][:1]
+    yield from map(_recipe, usual)
     places = defaultdict(list)
     for name in (name for name in blocks if name not in rare):
         places[facts.source_of[name].where, digging.tools_giving(facts.blocks[name], item.name)].append(name)
@@ -122,7 +124,7 @@ def _ways_to_get(facts: GameFacts, item: Item) -> Iterator[str]:
         where = facts.source_of[item.name].where
         yield f"The block is found {where}. Mined without Silk Touch, it drops {block.drops[0].item} and not itself."
     yield from () if remote else living
-    yield from map(_recipe, sorted(recipes, key=lambda recipe: recipe.station != "furnace"))
+    yield from (_recipe(recipe) for recipe in recipes if recipe not in usual)
     if item.name in facts.catches:
         yield f"It is {'now and then ' * (facts.catches[item.name] < 100)}caught with a fishing_rod."
     if rare:
@@ -149,7 +151,9 @@ def _is_rare(block: Block, item: str) -> bool:
 def _recipe(recipe: Recipe) -> str:
     parts = " and ".join(f"{part.count} {part.name}" for part in recipe.ingredients)
     if recipe.station == "furnace":
-        return f"Smelt {parts} in a furnace."
+        first, *others = recipe.ingredients[0].name.split(" or ")
+        also = f" {' and '.join(others).capitalize()} can be smelted too." if others else ""
+        return f"Smelt 1 from 1 {first} in a furnace, with a fuel such as 1 planks.{also}"
     return f"Craft {recipe.count} from {parts}" + (f" at a {recipe.station}." if recipe.station else ".")
 
 

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from gitm import __version__, paths
 from gitm.game.facts import GameFacts
-from gitm.knowledge.documents import Document, article_documents, item_documents, purpose
+from gitm.knowledge.documents import NO_WAY, Document, article_documents, item_documents, purpose
 from gitm.knowledge.embedders import DEFAULT, Embedder, load_embedder
 from gitm.knowledge.index import FORMAT, Index, words_of
 from gitm.knowledge.indexing import IndexBuilder, Progress
@@ -43,8 +43,13 @@ class ShippedKnowledge:
         return self._retrieve(goal.object, goal.any_of, goal.method == "craft")
 
     def documents_on_item(self, name: str) -> list[Document]:
-        item = self.facts.members(name)[0]
-        return self._retrieve(item, None, item in self.facts.recipes_for) if item in self.items else []
+        """The documents on an item or a group, by its name alone."""
+        if not (own := self.items.get(self.facts.members(name)[0])):
+            return []
+        article = self._article_named(name if name in self.facts.groups else own.title)
+        if article and (name in self.facts.groups or own.lead == NO_WAY):
+            return [article]
+        return self._retrieve(own.name, None, own.lead.startswith(("Craft", "Smelt")))
 
     def articles(self, query: str, least: float = 0) -> list[Document]:
         """List the articles that score at least so much for the query, the best first."""
@@ -57,7 +62,9 @@ class ShippedKnowledge:
 
     def article_on(self, item: str) -> Document | None:
         """Find an article whose title names the item."""
-        title = self.facts.items[item].title
+        return self._article_named(self.facts.items[item].title)
+
+    def _article_named(self, title: str) -> Document | None:
         articles = self.articles(f"how to get {title}")
         return next((article for article in articles if _named_share(title, _words(article.title)) == 1), None)
 

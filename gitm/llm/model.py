@@ -8,7 +8,8 @@ from gitm.llm.budget import BudgetMeter
 from gitm.llm.client.chat import ChatClient, warn_once
 from gitm.llm.exchange import AnswerSource, Question
 from gitm.llm.log import Exchange
-from gitm.llm.replies import ReplyT, read_reply
+from gitm.llm.replies import BadReplyError, ReplyT, read_reply
+from gitm.llm.tally import Tally
 from gitm.records.errors import ModelError
 from gitm.records.settings import ModelSettings
 
@@ -18,7 +19,7 @@ class Model:
 
     def __init__(self, settings: ModelSettings, source: AnswerSource | None = None) -> None:
         self.settings, self.name = settings, f"model:{settings.model.removeprefix('openai:')}"
-        self.meter = BudgetMeter(settings)
+        self.meter, self.tally = BudgetMeter(settings), Tally()
         self.log: Callable[[Exchange], None] = lambda exchange: None
         self.pending: list[str] = []  # what each question that awaits its answer is about
         self._source = source or ChatClient(settings)
@@ -39,7 +40,11 @@ class Model:
         for name in answer.refused_parameters:
             warn_once(f"{self.settings.model} refuses the {name}, so it is asked without. The results record this.")
         self.log(Exchange(question=question, answer=answer, seconds=round(time.perf_counter() - started, 2)))
-        return read_reply(answer, shape)
+        try:
+            return read_reply(answer, shape)
+        except BadReplyError:
+            self.tally.invalid_replies += 1
+            raise
 
 
 def prompt(*sections: str) -> str:

@@ -5,6 +5,8 @@ It starts from a snapshot and never reads the store again, so a run does not dep
 
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
+from functools import partial
 from itertools import groupby
 
 from gitm.memory import plan_ranking
@@ -34,18 +36,26 @@ class Memory:
         self.snapshot, self.learns, self._similar, self._store = snapshot, learns, similar, store
         self._action_for = action_for
         self._own, self._starter = plans_by_goal(snapshot.plans), plans_by_goal(snapshot.starter)
+        self._owner: str | None = None
+        self._own |= plans_by_goal(plan_ranking.owned_by(snapshot.plans, None))
         self._replies = {(one.planner, one.context, one.subject): one for one in snapshot.replies}
         self.failure: InputError | None = None  # why the store could not be written, after which it is left alone
+
+    def of_unassisted(self, model: str) -> "Memory":
+        """The same memory with only the plans that this model made unassisted, and which marks new ones as such."""
+        memory = copy(self)
+        memory._owner, memory._starter = model, {}
+        memory._own = plans_by_goal(plan_ranking.owned_by(self.snapshot.plans, model))
+        return memory
 
     def plans(self, goal: str) -> GoalPlans:
         return self._own.get(goal, ())
 
-    def reference(self, goal: Goal) -> Reference | None:
+    def reference(self, goal: Goal, *, or_starter: bool) -> Reference | None:
         """The plan to show the planner: the goal's own, a starter plan, or a similar goal's."""
-        plans = [plan_ranking.reference_plan(self._plans_for(goal, held)) for held in (self._own, self._starter)]
-        plan = next(filter(None, plans), None) or self._borrow(
-            goal, self._starter | self._own, plan_ranking.reference_plan
-        )
+        starter = self._starter if or_starter else {}
+        plans = [plan_ranking.reference_plan(self._plans_for(goal, held)) for held in (self._own, starter)]
+        plan = next(filter(None, plans), None) or self._borrow(goal, starter | self._own, plan_ranking.reference_plan)
         return plan and fit_to_goal(plan, goal, self._action_for)
 
     def proven(self, goal: Goal) -> Reference | None:
@@ -57,7 +67,8 @@ class Memory:
         return plan and fit_to_goal(plan, goal, self._action_for)
 
     def change(self, goal: str, change: Callable[[GoalPlans], GoalPlans]) -> None:
-        if self.learns and (plans := change(self.plans(goal))):
+        change = partial(plan_ranking.among, owner=self._owner, change=change)
+        if self.learns and (plans := plan_ranking.owned_by(change(self.plans(goal)), self._owner)):
             self._own[goal] = plans
             self._save(lambda store: store.change(goal, change))
 

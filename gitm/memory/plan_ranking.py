@@ -1,6 +1,6 @@
 """Chooses the reference plan among one goal's plans, and updates their records after each outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from gitm.memory.fitting import generalise
 from gitm.records.plans import Action, Reference
@@ -8,6 +8,16 @@ from gitm.records.plans import Action, Reference
 GoalPlans = tuple[Reference, ...]
 
 SUMMARY_AFTER = 5  # successes
+
+
+def owned_by(stored: Sequence[Reference], owner: str | None) -> GoalPlans:
+    return tuple(plan for plan in stored if plan.owner == owner)
+
+
+def among(stored: GoalPlans, owner: str | None, change: Callable[[GoalPlans], GoalPlans]) -> GoalPlans:
+    """Change the records of one owner, and leave the others as they are."""
+    changed = (plan.model_copy(update={"unassisted": bool(owner)}) for plan in change(owned_by(stored, owner)))
+    return (*(plan for plan in stored if plan.owner != owner), *changed)
 
 
 def reference_plan(stored: GoalPlans) -> Reference | None:

@@ -55,7 +55,8 @@ class MemoryStore:
         """Store an imported file's plans and replies in one transaction."""
         with self._transaction() as db:
             for plan in file.plans:
-                _change(db, plan.goal, partial(plan_ranking.merged, other=plan))
+                merge = partial(plan_ranking.merged, other=plan)
+                _change(db, plan.goal, partial(plan_ranking.among, owner=plan.owner, change=merge))
             for reply in file.replies:
                 _cache(db, reply, "IGNORE")
 
@@ -108,7 +109,7 @@ def _plans(db: Database, goal: str | None) -> GoalPlans:
 
 
 def _change(db: Database, goal: str, change: Callable[[GoalPlans], GoalPlans]) -> None:
-    rows = [plan.model_dump() for plan in change(_plans(db, goal))]
+    rows = [plan.model_dump() | {"unassisted": plan.unassisted} for plan in change(_plans(db, goal))]
     columns = list(Reference.model_fields)
     db.conn.execute("DELETE FROM plans WHERE goal = ?", [goal])
     db.conn.executemany(

@@ -6,10 +6,11 @@ from typing import Self
 
 from pydantic import BaseModel, model_validator
 
-from gitm.records.plans import Action, Turn
+from gitm.records.plans import Action, Feedback, Turn
 
 MOST_QUERIES = 30
 MOST_REPEATS = 3
+DOUBT_AFTER = 2
 
 
 class WorkingMemory(BaseModel):
@@ -42,6 +43,12 @@ class WorkingMemory(BaseModel):
             return f"the same attempt came to nothing {MOST_REPEATS} times: {recent[-1].feedback[-1].message}."
         return None
 
+    def doubt(self) -> Feedback | None:
+        """After every second plan in a row that brought nothing, the world's last refusal, if there was one."""
+        recent = self.turns[-DOUBT_AFTER:] if self.fruitless and not self.fruitless % DOUBT_AFTER else []
+        endings = (turn.feedback[-1] for turn in reversed(recent))
+        return next((one for one in endings if one.action and not one.ok), None)
+
     def is_from_memory(self) -> bool:
         """Whether every plan so far, if there was any, was a remembered one, and none has failed."""
         return not self.has_failed and all(turn.plan and turn.plan.made_by == "memory" for turn in self.turns)
@@ -54,10 +61,7 @@ class WorkingMemory(BaseModel):
     def useful_actions(self, items: Collection[str]) -> tuple[Action, ...]:
         """The actions that worked, or that brought in some of the items before they failed."""
         return tuple(
-            one.action
-            for turn in self.turns
-            for one in turn.feedback
-            if one.action and (one.ok or any(one.change.get(item, 0) > 0 for item in items))
+            one.action for turn in self.turns for one in turn.feedback if one.action and (one.ok or one.brought(items))
         )
 
 

@@ -1,47 +1,70 @@
 """The Planner that asks a language model."""
 
-from typing import Any
-
 from gitm.game.facts import GameFacts
-from gitm.interface.action_table import ACTIONS, ActionTable, describe_actions
-from gitm.llm.exchange import Question, object_schema
+from gitm.interface import action_table
+from gitm.interface.player import ActionError
+from gitm.llm.exchange import Question
 from gitm.llm.model import Model, prompt
-from gitm.planner.assistance import plan_schema
-from gitm.planner.plan_format import PlanReply
+from gitm.llm.replies import BadReplyError
+from gitm.planner.assistance import narrowed_schema
+from gitm.planner.plan_format import PlanReply, open_schema
 from gitm.planner.prompt import query_text
-from gitm.records.plans import Plan, Query
+from gitm.records.plans import Plan, Query, Turn
+from gitm.records.settings import Parts
 
-SECTIONS = ("action_interface", "query_illustration", "response_format", "interaction_guideline")
-SENTENCE = {"type": "string", "maxLength": 80}
+SECTIONS = ("action_interface", "query_illustration", "interaction_guideline", "response_format")
+FIGHTS = "fight or flee a monster that attacks, "
+FLEES = "flee a monster that attacks, but never hit one, "
 
 
 class LLMPlanner:
     """The paper's Planner: prompts a model with the actions, the goal, the state and the feedback so far."""
 
-    def __init__(
-        self, model: Model, facts: GameFacts, actions: ActionTable = ACTIONS, *, feedback: bool = True
-    ) -> None:
-        self._model, self._facts, self._feedback = model, facts, feedback
-        self._actions, self.name, self._template = actions, model.name, prompt(*SECTIONS)
+    def __init__(self, model: Model, facts: GameFacts, actions: action_table.ActionTable, parts: Parts) -> None:
+        self._model, self._facts, self._actions, self._parts = model, facts, actions, parts
+        self.name, self._schema = model.name, open_schema(actions)
+        self._instructions = (
+            prompt(*SECTIONS)
+            .replace("{defence}", FIGHTS if parts.fighting_reflex else FLEES)
+            .replace("{actions}", action_table.describe_actions(actions))
+        )
 
     def plan(self, query: Query) -> Plan:
-        query = query if self._feedback else query.model_copy(update={"history": ()})
-        actions = self._actions
-        instructions = self._template.replace("{actions}", describe_actions(actions))
+        is_helped = self._parts.assist and query.failures
+        narrowed = narrowed_schema(self._facts, self._actions, query.goal, query.state) if is_helped else None
+        shown = query if self._parts.feedback else query.model_copy(update={"history": (), "cut_short": None})
         question = Question(
             about=f"plan {query.goal.count} {query.goal.key}",
-            messages=(("system", instructions), ("user", query_text(query, self._model.settings.history_tokens))),
-            reply_schema=self._schema(query, actions),
+            messages=(("system", self._instructions), ("user", query_text(self._facts, shown, self._model.settings))),
+            reply_schema=narrowed or self._schema,
+            resample=query.failures if _has_repeated(query.history[len(query.history) - query.failures :]) else 0,
         )
+        if narrowed:
+            self._model.tally.assists["plan"] += 1
         reply = self._model.ask(question, PlanReply)
+        is_done = reply.done is not False
+        if not (reply.actions or (query.goal.is_free and reply.done)):
+            self._model.tally.invalid_replies += 1
+            raise BadReplyError("your action_list was empty, and the goal is not met")
+        self._count_if_invalid(reply)
         return Plan(
             explanation=reply.explanation or "",
             thoughts=reply.thoughts or "",
             action_list=reply.actions,
             made_by="model",
+            done=is_done,
         )
 
-    def _schema(self, query: Query, actions: ActionTable) -> dict[str, Any]:
-        failed = query.history and not query.history[-1].feedback[-1].ok
-        words = {"explanation": SENTENCE, "thoughts": SENTENCE} if failed else {"thoughts": SENTENCE}
-        return object_schema(words | plan_schema(self._facts, actions, query.goal, query.state))
+    def _count_if_invalid(self, reply: PlanReply) -> None:
+        """A plan with an unknown action or name is still run, as far as that action, whose feedback says why."""
+        try:
+            for action in reply.actions:
+                action_table.check(action, self._facts, self._actions)
+        except ActionError:
+            self._model.tally.invalid_replies += 1
+
+
+def _has_repeated(fruitless: tuple[Turn, ...]) -> bool:
+    """Whether two of those turns came to the same end, after which the likeliest answer is of no use."""
+    endings = [(str(turn.feedback[-1].action), turn.feedback[-1].ok) for turn in fruitless]
+    return len(set(endings)) < len(endings)

@@ -1,17 +1,16 @@
-"""A plan as a model reads and writes it.
-
-The action that gets the goal has a field of its own: given one list, a small model often fills it with searches.
-"""
+"""A plan as a model reads and writes it."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field
 
-from gitm.llm.exchange import compact
+from gitm.interface.action_table import ActionTable, action_schema
+from gitm.llm.exchange import compact, object_schema
 from gitm.records.plans import Action
 
-MOST_ACTIONS = 12
+MOST_ACTIONS = 20
+THOUGHTS = {"type": "string", "maxLength": 1500}  # only so that a small model's endless loop comes to an end
 
 
 class PlanReply(BaseModel):
@@ -20,30 +19,23 @@ class PlanReply(BaseModel):
     explanation: str | None = None
     thoughts: str | None = None
     action_list: list[Action] = Field([], max_length=MOST_ACTIONS)
-    last_action: Action | None = None
+    last_action: Action | None = None  # where assistance has settled it
+    done: bool | None = None
 
     @property
     def actions(self) -> tuple[Action, ...]:
         return (*self.action_list, *filter(None, [self.last_action]))
 
-    @model_validator(mode="after")
-    def _is_a_plan(self) -> Self:
-        if not 1 <= len(self.actions) <= MOST_ACTIONS:
-            raise ValueError(f"a plan has 1 to {MOST_ACTIONS} actions, in action_list and last_action")
-        return self
-
 
 def plan_text(actions: Sequence[Action]) -> str:
-    *first, last = (action.model_dump() for action in actions)
-    return compact({"action_list": first, "last_action": last})
+    return compact([action.model_dump() for action in actions])
 
 
-def plan_fields(first: list[dict[str, Any]], last: list[dict[str, Any]], most: int, least: int = 0) -> dict[str, Any]:
-    """Build a plan's schema from those of the actions that may come first, and of those that may come last."""
-    before = {
-        "type": "array",
-        "items": {"anyOf": first or last},
-        "minItems": least,
-        "maxItems": min(most, MOST_ACTIONS - 1),
-    }
-    return {"action_list": before, "last_action": {"anyOf": last}}
+def action_list_schema(actions: list[dict[str, Any]], most: int = MOST_ACTIONS, least: int = 0) -> dict[str, Any]:
+    return {"type": "array", "items": {"anyOf": actions}, "minItems": least, "maxItems": most}
+
+
+def open_schema(actions: ActionTable) -> dict[str, Any]:
+    """The schema of a plan of any actions. It fixes only the form, and is the same for every goal."""
+    every = [action_schema(name, spec.arguments_schema()) for name, spec in actions.items()]
+    return object_schema({"thoughts": THOUGHTS, "action_list": action_list_schema(every), "done": {"type": "boolean"}})

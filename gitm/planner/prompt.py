@@ -1,49 +1,102 @@
 """Writes a query as the prompt's last message. What stays the same comes first, where a server has it cached."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from gitm.game import timing
+from gitm.game.facts import GameFacts
 from gitm.game.names import counts
-from gitm.game.timing import FULL_HEALTH, SUNLESS, WELL_FED
 from gitm.llm.exchange import CHARACTERS_A_TOKEN
+from gitm.objectives.kinds.kind import count_held
 from gitm.planner.plan_format import plan_text
-from gitm.records.plans import Feedback, Goal, Query, Turn
+from gitm.records.plans import Feedback, Goal, Query, State, Turn
+from gitm.records.settings import Detail, ModelSettings
 
-NEARBY_SHOWN = 5
+SHOWN = {"brief": 6, "full": 30}  # of the blocks and animals in sight, and of the remembered places
+WORN = 0.25  # the share of its durability below which a brief query mentions a tool's wear
+
+Lines = Mapping[str, object]  # by label; one whose value is false is left out
 
 
-def query_text(query: Query, history_tokens: int) -> str:
-    goal, state = query.goal, query.state
-    nearby = sorted(state.nearby, key=lambda block: (block not in goal.source, state.nearby[block].distance))
-    lines = {
-        "Goal": _aim(goal),
+def query_text(facts: GameFacts, query: Query, settings: ModelSettings) -> str:
+    """The goal comes after the state, since a small model heeds most what it has read last."""
+    goal, state, is_full = query.goal, query.state, settings.detail == "full"
+    held = count_held(facts, goal.target, state.inventory)
+    outlook = {
+        "Task": is_full and not goal.is_free and query.task and _quoted(query.task),
+        "Later goals": is_full and ", ".join(map(_aim, query.later)),
+        "Time left": is_full and query.seconds_left is not None and f"{query.seconds_left} seconds",
+    }
+    aim = {
+        "The last plan then stopped": query.cut_short and _outcome(query.cut_short),
+        "Info": goal.info and _quoted(goal.info),
+        "Goal": _aim(goal) + (f" (you hold {held} of {held + goal.count})" if goal.is_item else ""),
         "Materials": counts(goal.material),
         "Fuel": counts(goal.fuel),
         "Tool": goal.tool,
-        "Info": goal.info and json.dumps(goal.info, ensure_ascii=False),
-        "Inventory": counts(state.inventory) or "empty",
-        "Place": f"{state.biome}, y={state.position[1]}, {'underground' if state.underground else 'on the surface'}",
-        "Body": (state.health < FULL_HEALTH or state.food < WELL_FED)
-        and f"health {state.health:.0f}, food {state.food}",
-        "Time": state.time_of_day in SUNLESS and "night",
-        "In sight": ", ".join([*state.stations, *nearby[:NEARBY_SHOWN]]) or "nothing of use",
-        "Tried": _history(query.history, history_tokens * CHARACTERS_A_TOKEN),
         "Reference plan": query.reference and plan_text(query.reference.actions),
+        "Tried": _history(facts, goal, query.history, settings.history_tokens * CHARACTERS_A_TOKEN),
     }
+    return as_text({**outlook, **state_lines(facts, state, settings.detail, goal.target), **aim})
+
+
+def as_text(lines: Lines) -> str:
     return "\n".join(f"{label}: {text}" for label, text in lines.items() if text)
+
+
+def state_lines(facts: GameFacts, state: State, detail: Detail, sought: str = "") -> Lines:
+    """Describe the state. Every threat is shown, and anything in sight whose name is part of the sought one's."""
+    is_full, words = detail == "full", set(sought.split("_"))
+    threats = [name for name in state.nearby if name in facts.mobs and facts.mobs[name].damage]
+    others = [name for name in state.nearby if name not in threats]
+    others.sort(key=lambda name: (words.isdisjoint(name.split("_")), state.nearby[name].distance))
+    places = sorted(
+        (name for name in state.places if name not in state.nearby), key=lambda n: state.remembered.get(n, 0)
+    )
+    is_ailing = state.health < timing.FULL_HEALTH or state.food < timing.WELL_FED
+    night = timing.until_night(state.time_of_day)
+    position = f"at {list(state.position)}" if is_full else f"y={state.position[1]}"
+
+    def sightings(names: Sequence[str]) -> str:
+        seen = ((name, state.nearby[name]) for name in names)
+        return ", ".join(f"{f'{one.count} ' * (name in facts.mobs)}{name} ({one.distance} m)" for name, one in seen)
+
+    return {
+        "Time": (is_full or night < 60) and (f"day, night in {night:.0f} seconds" if night else "night"),
+        "Place": f"{state.biome}, {position}, {'underground' if state.underground else 'on the surface'}",
+        "Body": (is_full or is_ailing) and f"health {state.health:.0f} of 20, food {state.food} of 20",
+        "Stance": state.stance != "auto" and state.stance,
+        "Remembered": is_full and ", ".join(f"{name} {list(state.places[name])}" for name in places[: SHOWN[detail]]),
+        "In sight": ", ".join(filter(None, [*state.stations, sightings(others[: SHOWN[detail]])])) or "nothing",
+        "Threats": sightings(threats),
+        "Inventory": ", ".join(_held(facts, state, item, is_full) for item in state.inventory) or "empty",
+    }
+
+
+def _held(facts: GameFacts, state: State, item: str, is_full: bool) -> str:
+    uses = state.uses.get(item)
+    is_told = uses is not None and (is_full or uses < WORN * facts.items[item].durability)
+    return f"{state.inventory[item]} {item}" + (f" ({uses} uses left)" if is_told else "")
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
 
 
 def _aim(goal: Goal) -> str:
     if goal.is_free:
-        return json.dumps(goal.object, ensure_ascii=False)
+        return _quoted(goal.object)
     return f"{goal.count} more {goal.target}" if goal.is_item else f"{goal.verb} {goal.count} {goal.target}"
 
 
-def _history(turns: Sequence[Turn], room: int) -> str:
+def _history(facts: GameFacts, goal: Goal, turns: Sequence[Turn], room: int) -> str:
     """Write the latest turns that fit into so many characters. Of a long one, the end stays, with its failure."""
     shown = ""
     for turn in reversed(turns):
         line = "\n- " + " ".join(map(_outcome, turn.feedback))
+        gained = sum(count_held(facts, goal.target, one.change) for one in turn.feedback)
+        if goal.is_item and turn.feedback[-1].ok and gained <= 0:
+            line += f" That plan got no {goal.target}."
         if len(line) + len(shown) > room:
             return shown or line[len(line) - room :]
         shown = line + shown
@@ -53,5 +106,5 @@ def _history(turns: Sequence[Turn], room: int) -> str:
 def _outcome(feedback: Feedback) -> str:
     change = ", ".join(f"{count:+} {item}" for item, count in feedback.change.items())
     reflexes = f" Reflexes: {', '.join(feedback.reflexes)}." if feedback.reflexes else ""
-    verdict = f"{feedback.action or 'The plan'} {'worked' if feedback.ok else 'failed'}: {feedback.message}"
+    verdict = f"{feedback.action or 'The plan'}{'' if feedback.ok else ' failed'}: {feedback.message}"
     return " ".join(f"{verdict}{change and f' ({change})'}.{reflexes}".split())

@@ -11,7 +11,7 @@ from gitm.llm.model import Model, prompt
 from gitm.llm.replies import BadReplyError
 from gitm.memory.fitting import generalise, gets
 from gitm.memory.plan_ranking import GoalPlans
-from gitm.planner.plan_format import PlanReply, plan_fields, plan_text
+from gitm.planner.plan_format import PlanReply, action_list_schema, plan_text
 from gitm.records.plans import Action, Reference
 
 PLANS_SHOWN = 5
@@ -24,16 +24,12 @@ def summarise(model: Model, facts: GameFacts, plans: GoalPlans) -> Reference | N
     shown = [(plan, generalise(plan.actions, goal)) for plan in best[:PLANS_SHOWN]]
     lines = [f"Worked {p.successes} times, failed {p.failures}: {plan_text(actions)}" for p, actions in shown]
     used = list({str(action): action for _, actions in shown for action in actions}.values())
-    first, last = (
-        [_exact_schema(action) for action in used if gets(action, goal, ACTION_FOR) == gets_it]
-        for gets_it in (False, True)
-    )
-    if not last:
+    if not any(gets(action, goal, ACTION_FOR) for action in used):
         return None
     question = Question(
         about=f"summarise {goal}",
         messages=(("system", prompt("summary")), ("user", "\n".join([f"Item: {goal}", *lines]))),
-        reply_schema=object_schema(plan_fields(first, last, len(first))),
+        reply_schema=object_schema({"action_list": action_list_schema([*map(_exact_schema, used)], len(used), 1)}),
     )
     try:
         actions = generalise(
@@ -56,5 +52,9 @@ def summarise(model: Model, facts: GameFacts, plans: GoalPlans) -> Reference | N
 
 def _exact_schema(action: Action) -> dict[str, Any]:
     """Build the schema of this one action, since a summary is put together from those that worked."""
-    args = {key: {"const": value} for key, value in action.args.items() if isinstance(value, str | int)}
-    return object_schema({"name": {"const": action.name}, "args": object_schema(args)})
+    args = {
+        key: {"type": "string" if isinstance(value, str) else "integer", "const": value}
+        for key, value in action.args.items()
+        if isinstance(value, str | int)
+    }
+    return action_table.action_schema(action.name, object_schema(args))

@@ -113,6 +113,7 @@ class Plan(Record):
     thoughts: str = ""
     action_list: tuple[Action, ...]
     made_by: Maker = "custom"
+    done: bool = Field(default=True, exclude_if=bool)  # a free task is over once this plan has run through
 
 
 class Sighting(Record):
@@ -159,6 +160,9 @@ class Feedback(Record):
     reflexes: dict[str, int] = {}  # those that broke in, and how often
     state: State
 
+    def brought(self, items: Iterable[str]) -> bool:
+        return any(self.change.get(item, 0) > 0 for item in items)
+
 
 class Turn(Record):
     """One plan, and the feedback on each of its actions that was run."""
@@ -179,6 +183,14 @@ class Reference(Record):
     game_seconds: Annotated[float, Field(ge=0, allow_inf_nan=False)]  # the mean over its successes
     role: Literal["plan", "summary", "dropped"] = "plan"
     summarised: Times = 0  # how many of its successes a summary has taken in
+    unassisted: bool = Field(
+        default=False, exclude_if=lambda value: not value
+    )  # a model made it with no help from the facts
+
+    @property
+    def owner(self) -> str | None:
+        """The model that made it unassisted. Each such model has records of its own, and all others share theirs."""
+        return self.planner if self.unassisted else None
 
 
 class Query(Record):
@@ -188,3 +200,8 @@ class Query(Record):
     state: State
     history: tuple[Turn, ...] = ()
     reference: Reference | None = None
+    failures: int = 0  # how many of the last tries brought nothing
+    task: str = ""  # what was asked in the end
+    later: tuple[Goal, ...] = ()  # the rest of the goal tree, in the order of work
+    seconds_left: int | None = None
+    cut_short: Feedback | None = None  # the failure that ended the last plan, after it had met its goal

@@ -143,7 +143,8 @@ class EpisodeSession(Session):
         episode, assignment, team = self.episode, self.referee.assignment, self.prepared.team
         if team:
             if not (assignment.objectives or team.blueprint) and self.components.interpret:
-                self.interface.emit(Interpreted(self.prepared.world.tick, self.components.interpret(assignment.text)))
+                objectives = self.components.interpret(assignment.text, self.interface.state())
+                self.interface.emit(Interpreted(self.prepared.world.tick, objectives))
             decomposer = self.resources.decomposer_for(arena_of(team))
             return [
                 teammate(team, n, self.referee.goal, one, decomposer, self.components.model)

@@ -98,7 +98,7 @@ class Outliner:
         knowledge = self._knowledge
         if not knowledge or not goal.is_item or goal.object not in self._facts.items:
             return goal
-        read = knowledge.beyond_the_facts(goal.object) if goal.unverified else knowledge.on_goal(goal)
+        read = knowledge.on_item(goal.target) if self.components.model else knowledge.on_goal(goal)
         return goal.model_copy(
             update={"citations": read.sources, "info": goal.info if self.components.model else read.text}
         )

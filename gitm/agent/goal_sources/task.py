@@ -21,7 +21,9 @@ class TaskSource(GoalSource):
         assignment = self._assignment
         if not assignment.objectives and self._interpret:
             try:
-                assignment.objectives = yield from think(partial(self._interpret, assignment.text))
+                assignment.objectives = yield from think(
+                    partial(self._interpret, assignment.text, self._interface.state())
+                )
             except (BudgetError, NoAnswerError) as error:
                 self.stop = Stop(error.status, str(error))
                 return

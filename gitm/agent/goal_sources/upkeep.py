@@ -54,7 +54,8 @@ def next_errand(
     """The goals of the most pressing errand. One that comes to nothing is put off, and never ends the assignment."""
     if not (tree.steps and components.runs_errands and assignment.allows_errands):
         return None
-    state, memory, decomposer = observe(), assignment.state, assignment.decomposer or components.decomposer
+    state, memory = observe(), assignment.state
+    decomposer = assignment.decomposer or components.corrected or components.decomposer
     failures = memory.goals.get(tree.steps[0].key, WorkingMemory()).fruitless
     for objective in chain(_pickaxe(facts, state, tree, failures), provisions(facts, state, tree)):
         if tick < memory.postponed.get(objective.name, 0):

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from gitm.llm.exchange import Question
 from gitm.llm.model import Model
@@ -20,37 +19,30 @@ class ValidatedLLM:
     """A model whose answers are checked, retried and cached."""
 
     def __init__(self, model: Model, memory: Memory, context: str) -> None:
-        self._model, self._memory, self._context = model, memory, context
+        self.model, self._memory, self._context = model, memory, context
 
-    def ask(
-        self,
-        subject: str,
-        question: Question,
-        shape: type[ReplyT],
-        check: Callable[[ReplyT], object] | None,
-        retry_schema: dict[str, Any] | None = None,
-    ) -> ReplyT:
-        """Ask until `check` raises no BadReplyError, telling the model each reason. Only checked answers are cached."""
-        if check and (cached := self._memory.cached(self._model.name, self._context, subject)):
+    def cached(self, subject: str, shape: type[ReplyT], check: Callable[[ReplyT], object]) -> ReplyT | None:
+        """The stored answer on a subject, if it still passes the check."""
+        if cached := self._memory.cached(self.model.name, self._context, subject):
             with suppress(ValidationError, BadReplyError):
                 check(reply := shape.model_validate(cached.reply))
                 return reply
+        return None
+
+    def cache(self, subject: str, reply: BaseModel) -> None:
+        kept = reply.model_dump(mode="json")
+        self._memory.cache(CachedReply(planner=self.model.name, context=self._context, subject=subject, reply=kept))
+
+    def ask(self, question: Question, shape: type[ReplyT], check: Callable[[ReplyT], object]) -> ReplyT:
+        """Ask until `check` raises no BadReplyError, telling the model each reason."""
         *before, (role, text) = question.messages
-        for _ in range(TRIES):
+        for number in range(TRIES):
             try:
-                reply = self._model.ask(question, shape)
-                if check is None:
-                    return reply
-                check(reply)
+                check(reply := self.model.ask(question, shape))
             except BadReplyError as error:
                 reason = str(error).rstrip(".")
                 messages = (*before, (role, f"{text}\nYour last answer was sent back: {reason}."))
-                schema = retry_schema or question.reply_schema
-                question = Question(about=question.about, messages=messages, reply_schema=schema)
+                question = question.model_copy(update={"messages": messages, "resample": question.resample + number})
             else:
-                kept = reply.model_dump(mode="json")
-                self._memory.cache(
-                    CachedReply(planner=self._model.name, context=self._context, subject=subject, reply=kept)
-                )
                 return reply
         raise NoAnswerError(f"The model failed {TRIES} times to {question.about}. It was last told: {reason}.")

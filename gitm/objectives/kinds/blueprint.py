@@ -11,7 +11,7 @@ class BlueprintKind(ObjectiveKind):
     """Do the stage that `name` gives, such as "stage 2". Only a goal source with a blueprint asks for one."""
 
     name, caption = "blueprint", "build {target}"
-    shows_progress, takes_one_plan = False, True
+    shows_progress, ends_with_plan = False, True
 
     def known_targets(self, facts: GameFacts) -> Container[str]:
         return ()

@@ -53,7 +53,9 @@ class BuildKind(ObjectiveKind):
         shape = min(materials, key=lambda one: sum(max(0, n - held(item)) for item, n in materials[one].items()))
         goal = goal.model_copy(update={"object": shape, "count": 1, "material": materials[shape]})
         info = f"The blueprint is {json.dumps(_blueprint(facts, goal))}."
-        goal = goal.model_copy(update={"info": "The burrow action does it." if facts.builds[shape].sunken else info})
+        goal = goal.model_copy(
+            update={"info": "A hole three blocks deep, closed overhead." if facts.builds[shape].sunken else info}
+        )
         return Prerequisites([Objective(name=item, count=n) for item, n in goal.material.items()], goal)
 
     def rule_plan(self, facts: GameFacts, query: Query, search: list[Action]) -> list[Action]:

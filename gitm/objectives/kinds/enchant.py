@@ -16,6 +16,7 @@ class EnchantKind(ObjectiveKind):
 
     name, action, hint = "enchant", "enchant", "The enchant action does it."
     one_at_a_time = True
+    takes_knowledge = True
     verbs = ("enchant",)
     limits = dict.fromkeys(verbs, 'It enchants gear with whatever enchantment the table offers: "enchant a bow".')
 

@@ -9,8 +9,8 @@ from gitm.records.plans import FREE, Action, Objective, Query
 class FreeKind(ObjectiveKind):
     """Do what the text in `name` says."""
 
-    name, hint = FREE, "Write one plan that does all of it."
-    shows_progress, takes_one_plan = False, True
+    name = FREE
+    shows_progress, ends_with_plan = False, True
     verbs = (
         *("activate", "beat", "breed", "brew", "burn", "carve", "clear", "climb", "close", "come", "defend", "deposit"),
         *("destroy", "dig down", "drink", "drop", "explore", "feed", "flatten", "fly", "follow", "get rid of", "guard"),

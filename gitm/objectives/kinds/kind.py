@@ -38,12 +38,13 @@ class ObjectiveKind:
     seconds_each: ClassVar[int] = 0  # of waiting, for which a default time limit is extended
     is_momentary: ClassVar[bool] = False  # it may cease to hold, so it is crossed off when it is reached in its turn
     action: ClassVar[str] = ""  # that the rule plan ends with
-    hint: ClassVar[str] = ""  # the goal's info, for a model
+    hint: ClassVar[str] = ""  # the goal's info, for a model that the facts assist
+    takes_knowledge: ClassVar[bool] = False  # its prerequisites come from the facts, and not just from its wording
     caption: ClassVar[str] = "{verb} {count} {target}"  # how its goal is shown to users
     one_at_a_time: ClassVar[bool] = False  # a rule plan does one, and the next is planned anew
     ends_in_items: ClassVar[bool] = False  # when it is met, its items are held
     shows_progress: ClassVar[bool] = True  # if not, its goal is met when a plan for it has run through
-    takes_one_plan: ClassVar[bool] = False  # and the objective ends with that goal
+    ends_with_plan: ClassVar[bool] = False  # and the objective too, if that plan says that it is done
     is_fight: ClassVar[bool] = False  # no errand interrupts it, and a reflex may meet it
     is_long: ClassVar[bool] = False  # it lasts into the night, so the agent gets food and a weapon
 

@@ -13,6 +13,7 @@ class MineKind(ObjectiveKind):
     """Break `count` blocks with a tool that harvests them, whatever they drop."""
 
     name, action, hint = "mine", "dig", "Explore until one is in sight, and dig it."
+    takes_knowledge = True
     verbs = ("mine", "dig", "dig up", "break", "chop", "chop down", "cut", "cut down", "punch", "find", "locate")
 
     def read(self, phrase: VerbPhrase) -> Objective | None:

@@ -18,6 +18,7 @@ def mob_named(phrase: VerbPhrase) -> str | None:
 class MobKind(ObjectiveKind):
     """Does something to one mob after another, each time to the one that is easiest to find."""
 
+    takes_knowledge = True
     one_at_a_time = True
 
     def targets(self, facts: GameFacts, name: str) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ class SleepKind(ObjectiveKind):
     """Sleep in a bed on `count` nights."""
 
     name, hint = "sleep", "Wait for the night, and sleep."
+    takes_knowledge = True
     verbs = ("sleep", "sleep for", "rest", "go to bed", "go to sleep")
     seconds_each = DAY // TICKS_PER_SECOND
 
