@@ -40,6 +40,7 @@ _NAMES = (
     "basic:DigAction",
     "basic:UseAction",
     "basic:BurrowAction",
+    "stance:StanceAction",
     "basic:WaitAction",
     "say:SayAction",
     "sharing:GoToAction",

@@ -35,11 +35,15 @@ class Interface:
         emit: Listener,
         *,
         guest: bool = False,
+        knows_heights: bool = True,
+        fighting_reflex: bool = True,
         actions: action_table.ActionTable = action_table.ACTIONS,
     ) -> None:
         self.actions = actions
         self.fumbles = False  # the action that is starting fails, with no effect
-        self.player = Player(body, facts, palette, emit, guest=guest)
+        self.player = Player(
+            body, facts, palette, emit, guest=guest, knows_heights=knows_heights, fighting_reflex=fighting_reflex
+        )
         self.reflexes = Reflexes(self.player)
         self._state: tuple[Status, State] | None = None
 
@@ -91,6 +95,7 @@ class Interface:
                 strength=player.body.strength,
                 nearby=nearby | self._mobs_in_sight(),
                 remembered=player.places.distances(status.position),
+                stance=player.stance.mode,
                 stations=tuple(stations),
                 offered=dict(player.workshop.offers),
                 deeds=dict(status.deeds),

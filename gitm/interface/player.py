@@ -20,6 +20,7 @@ from gitm.interface.perception.sight import RAY_SETS, Sight
 from gitm.interface.perception.voxel_map import Rows, VoxelMap
 from gitm.interface.protection.block_protection import BlockProtection
 from gitm.interface.skills.tool_choice import ToolChoice
+from gitm.interface.stance import Stance
 from gitm.interface.supplies import Supplies, spare
 from gitm.interface.workshop import Workshop
 from gitm.records.events import Died, InventoryChanged, Listener, MobsSeen, Said, Stepped
@@ -57,8 +58,19 @@ class Player:
     Other code reads these parts, and changes them only through their methods.
     """
 
-    def __init__(self, body: Body, facts: GameFacts, palette: Palette, emit: Listener, *, guest: bool) -> None:
+    def __init__(
+        self,
+        body: Body,
+        facts: GameFacts,
+        palette: Palette,
+        emit: Listener,
+        *,
+        guest: bool,
+        knows_heights: bool,
+        fighting_reflex: bool,
+    ) -> None:
         self.body, self.facts, self.palette, self.emit = body, facts, palette, emit
+        self.knows_heights = knows_heights  # whether a search may go to the height that the facts give for an ore
         self.status = body.status()
         self.biome: str | None = None
         self.new_blocks: Rows = np.empty((0, 4), dtype=np.int32)  # those that the last look added or corrected
@@ -76,6 +88,7 @@ class Player:
         self.supplies = Supplies()
         self.workshop = Workshop()
         self.action = CurrentAction()
+        self.stance = Stance(fighting_reflex=fighting_reflex)
         self.chat = Chat(body)
 
         self.emit(InventoryChanged(self.status.tick, self.status.inventory))

@@ -85,8 +85,17 @@ class Session:
         if prepared.team:
             custom = {name: spec for name, spec in actions.items() if issubclass(spec, CustomAction)}
             actions = {**custom, **actions_for(in_team=True, may_mine=prepared.team.roles[number].may_mine)}
-        facts, palette = self.resources.facts, self.resources.palette
-        interface = Interface(body, facts, palette, emit, guest=self.settings.is_guest, actions=actions)
+        settings = self.settings
+        interface = Interface(
+            body,
+            self.resources.facts,
+            self.resources.palette,
+            emit,
+            guest=settings.is_guest,
+            knows_heights=settings.parts.assist or not settings.model,
+            fighting_reflex=settings.parts.fighting_reflex,
+            actions=actions,
+        )
         player = interface.player
         prepared.cleanup.callback(dismantle, interface, player, player.protection, player.voxel_map)
         if prepared.team:

@@ -27,7 +27,12 @@ class AttackAction(ActionSpec):
     count: Count = 1
 
     def run(self, player: Player) -> Routine[str]:
-        facts, mob_target = player.facts, MobTarget(player, self.object)
+        mob_target = MobTarget(player, self.object)
+        with player.stance.attacking(mob_target.kinds):
+            return (yield from self._hunt(player, mob_target))
+
+    def _hunt(self, player: Player, mob_target: MobTarget) -> Routine[str]:
+        facts = player.facts
         items = [item for item in facts.members(self.object) if item in facts.items]
         odds = [drop for name in mob_target.kinds for drop in facts.mobs[name].drops]
         drops = {drop.item for drop in odds}

@@ -30,7 +30,9 @@ class ExploreAction(ActionSpec):
                 return sighting
             raise ActionError(f"saw no {self.object} close by")
         usual = "underground" if sought.source and sought.source.underground else "surface"
-        search = Search(player, sought, underground=(self.strategy or usual) == "underground")
+        underground = (self.strategy or usual) == "underground"
+        search = Search(player, sought, underground=underground)
+        heights: list[int] = []  # at which it searched, where those are the planner's choice
         deadline, failures = player.own_time + DURATION * timing.TICKS_PER_SECOND, 0
         while not (sighting := sought.sighting()):
             if failures > 8:
@@ -38,12 +40,21 @@ class ExploreAction(ActionSpec):
             if player.own_time > deadline:
                 wait = timing.until_night(player.status.time_of_day) if sought.source and sought.source.night else 0
                 hint = f"; it comes out at night, in {wait:.0f} seconds" if wait else ""
-                raise ActionError(f"saw no {self.object} in {DURATION} seconds{hint}")
+                raise ActionError(f"saw no {self.object} in {DURATION} seconds{_span(heights)}{hint}")
             yield from collect_stations(player)
             started = player.status.tick
             moved = yield from search.advance()
             failures = 0 if moved and player.status.tick > started else failures + 1
+            if underground and not (player.knows_heights or player.sight.outdoors):
+                heights.append(player.position[1])
         return sighting
+
+
+def _span(heights: list[int]) -> str:
+    if not heights:
+        return ""
+    low, high = min(heights), max(heights)
+    return f", at y={low}" if low == high else f", between y={low} and y={high}"
 
 
 def _sought(player: Player, name: str) -> SearchTarget:

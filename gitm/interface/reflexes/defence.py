@@ -46,16 +46,26 @@ class Defence:
                 return "take shelter", shelter.hide(self._player)
             return None
         mob = min(pressing, key=lambda mob: math.dist(mob.at, now.position) - 3 * (self._way(mob) == "explode"))
-        row = self._rows[mob.name]
+        return self._answer(mob, threats, now)
+
+    def _answer(self, mob: Creature, threats: list[Creature], now: Status) -> tuple[str, Routine[object]] | None:
+        """Choose between fight and flight. None leaves the mob to the planned attack that is under way."""
+        row, stance = self._rows[mob.name], self._player.stance
         quick = not combat.ticks_to_kill(self._player, row, combat.weapon_for(self._player, row))
-        if row.behaviour == "explode" and not quick:
+        is_winnable = quick or self._can_survive(mob, threats, now)
+        if stance.avoids_fights and mob.name in stance.targets and is_winnable:
+            return None
+        if row.behaviour == "explode" and (stance.avoids_fights or not quick):
             return f"flee {mob.name}", self._tried(mob, self._evade(mob))
-        if row.behaviour != "shoot":
-            if now.health > RESERVE or quick or len(threats) == 1:
-                return f"fight {mob.name}", self._tried(mob, self._stand(mob))
-        elif now.health - sum(self._expected_damage(other, mob, now) for other in threats) >= RESERVE or quick:
-            return f"fight {mob.name}", self._tried(mob, self._charge(mob))
+        if stance.mode == "fight" or (is_winnable and not stance.avoids_fights):
+            fight = self._charge if row.behaviour == "shoot" else self._stand
+            return f"fight {mob.name}", self._tried(mob, fight(mob))
         return f"flee {mob.name}", self._tried(mob, self._get_away(mob))
+
+    def _can_survive(self, mob: Creature, threats: list[Creature], now: Status) -> bool:
+        if self._way(mob) == "shoot":
+            return now.health - sum(self._expected_damage(other, mob, now) for other in threats) >= RESERVE
+        return now.health > RESERVE or len(threats) == 1
 
     def _way(self, mob: Creature) -> str:
         return self._rows[mob.name].behaviour
@@ -115,13 +125,14 @@ class Defence:
     def _evade(self, mob: Creature) -> Routine[bool]:
         """Knock a creeper back, and then get out of its blast."""
         player = self._player
-        if not mob.roused:
+        keeps_away = player.stance.avoids_fights
+        if not (mob.roused or keeps_away):
             yield from self._stand(mob)
         if (seen := player.visible_mob(mob.id)) is None:
             return True
-        if (yield from combat.back_off(player, seen, combat.CLEAR_OF_BLAST if seen.roused else 0)):
+        if (yield from combat.back_off(player, seen, combat.CLEAR_OF_BLAST if seen.roused or keeps_away else 0)):
             return True
-        return (yield from shelter.block_view(player, seen)) or (yield from self._stand(seen))
+        return (yield from shelter.block_view(player, seen)) or (yield from self._cornered(seen))
 
     def _charge(self, mob: Creature) -> Routine[bool]:
         player = self._player
@@ -140,8 +151,18 @@ class Defence:
         self._hurt_at = -RECENT_HIT
         covered = self._way(mob) == "shoot" and (yield from shelter.block_view(player, mob))
         if covered or (not player.sight.outdoors and player.status.health < shelter.WOUNDED):
-            if player.status.health < shelter.HEALED and (yield from shelter.hide(player)):
+            needs_rest = player.status.health < shelter.HEALED and player.stance.mode != "fight"
+            if needs_rest and (yield from shelter.hide(player)):
                 return True
             if covered and not player.sight.outdoors:
                 return True
-        return (yield from combat.run_from(player, mob.at, OUT_OF_RANGE)) or (yield from self._stand(mob))
+        return (yield from combat.run_from(player, mob.at, OUT_OF_RANGE)) or (yield from self._cornered(mob))
+
+    def _cornered(self, mob: Creature) -> Routine[bool]:
+        """With no way to run, strike. One that avoids fights first tries to put blocks in between."""
+        player = self._player
+        if player.stance.avoids_fights and (
+            (yield from shelter.block_view(player, mob)) or (yield from shelter.hide(player))
+        ):
+            return True
+        return player.stance.fighting_reflex and (yield from self._stand(mob))

@@ -46,7 +46,10 @@ class Reflexes:
         player = self._player
         tool = player.action.pop_displaced() or player.action.equipped
         player.observe("look")
-        yield from routine
+        try:
+            yield from routine
+        finally:  # also when the last blow ends the episode
+            self.kills += _kills(player.status) - _kills(start)
         player.action.resume(tool, player.status.tick - start.tick)
         player.emit(ReflexEnded(player.status.tick))
 
@@ -96,3 +99,7 @@ class Reflexes:
     def _once(self, primitive: Primitive) -> Routine[None]:
         if not (yield from self._player.do(primitive)):
             self._idle_until = self._player.status.tick + RETRY_TICKS
+
+
+def _kills(status: Status) -> int:
+    return sum(times for deed, times in status.deeds.items() if deed.startswith("kill "))

@@ -23,7 +23,8 @@ def is_helpless(player: Player, now: Status, health: float) -> bool:
 def should_shelter(player: Player, now: Status) -> bool:
     """Return whether the agent is too weak to stay outdoors this night."""
     in_peril = now.difficulty != "peaceful" and now.time_of_day in DANGER_HOURS and player.sight.outdoors
-    if not in_peril or player.action.name == "sleep" or player.voxel_map.has(now.position, LIQUID):
+    stays_out = player.stance.mode == "fight" or player.action.name == "sleep"
+    if not in_peril or stays_out or player.voxel_map.has(now.position, LIQUID):
         return False
     return is_helpless(player, now, WOUNDED) and not _is_safe_biome(player)
 

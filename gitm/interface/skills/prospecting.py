@@ -15,6 +15,14 @@ from gitm.world.scheduler import Routine
 TUNNEL = 4  # blocks between one pair of peepholes and the next
 PEEPHOLE = 4
 CAVE_DETOUR = 320  # ticks that it is worth to get to a part of a cave not yet visited
+BELOW_SURFACE = 10  # blocks that a search goes down from the surface, if it knows no height
+LEEWAY = 5  # blocks by which it may then stray up or down
+
+
+def at_present_height(player: Player, source: BlockSource) -> BlockSource:
+    """Return the source with the body's height in place of its own; from the surface, a little way down."""
+    level = max(player.position[1] - BELOW_SURFACE * player.sight.outdoors, player.facts.floor + 1)
+    return source.model_copy(update={"y": level, "band": (level - LEEWAY, level + LEEWAY)})
 
 
 def prospect(player: Player, source: BlockSource, seen: Callable[[], bool], level: int) -> Routine[bool]:

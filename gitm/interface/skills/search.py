@@ -13,7 +13,7 @@ from gitm.interface.navigation.shafts import climb_to_surface
 from gitm.interface.navigation.travel import travel
 from gitm.interface.perception.work_area import WorkArea
 from gitm.interface.player import Player
-from gitm.interface.skills.prospecting import prospect
+from gitm.interface.skills.prospecting import at_present_height, prospect
 from gitm.world.primitives import Wait
 from gitm.world.scheduler import Routine
 
@@ -74,6 +74,8 @@ class Search:
     def __init__(self, player: Player, sought: SearchTarget, *, underground: bool) -> None:
         self._player, self._sought, self._underground = player, sought, underground
         self._source = sought.source or BlockSource(where="")
+        if underground and not player.knows_heights:
+            self._source = at_present_height(player, self._source)
         self._in_the_shade = 0 if player.sight.outdoors else SHADE + 1
         alike = (other for other in player.facts.sources if other.trek and other.where == self._source.where)
         self._neighbours = tuple(block for other in alike for block in other.blocks)

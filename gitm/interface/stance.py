@@ -1,0 +1,33 @@
+"""How the reflexes answer a monster."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+StanceMode = Literal["auto", "fight", "hide"]
+
+
+class Stance:
+    """Holds the planner's choice between fighting and hiding, and the mobs that a planned attack is after."""
+
+    def __init__(self, *, fighting_reflex: bool) -> None:
+        self.fighting_reflex = fighting_reflex  # without it, no reflex strikes, even when cornered
+        self.mode: StanceMode = "auto"
+        self.targets: tuple[str, ...] = ()
+
+    @property
+    def avoids_fights(self) -> bool:
+        return self.mode == "hide" or not self.fighting_reflex
+
+    def choose(self, mode: StanceMode) -> None:
+        """Take a stance. Without the fighting reflex, `fight` is the same as `auto`."""
+        self.mode = "auto" if mode == "fight" and not self.fighting_reflex else mode
+
+    @contextmanager
+    def attacking(self, kinds: tuple[str, ...]) -> Iterator[None]:
+        """Mark these mobs as the targets of a planned attack, so that the reflexes do not run from them."""
+        self.targets = kinds
+        try:
+            yield
+        finally:
+            self.targets = ()
