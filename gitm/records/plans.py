@@ -136,6 +136,7 @@ class State(Record):
     peaceful: bool = False
     strength: float = 1
     nearby: dict[str, Sighting] = {}  # mobs in sight, and natural blocks that were seen and are worth walking to
+    threats: dict[str, Sighting] = {}  # every dangerous mob in sight, also one that is no target
     remembered: dict[str, int] = {}  # how far it is to where a block, an animal or a biome was seen
     places: dict[str, tuple[int, int, int]] = {}  # the nearest place of each that is remembered
     stance: str = "auto"  # how the reflexes answer a monster
