@@ -79,6 +79,8 @@ class ActionSpace(Space[dict[str, Any]]):
 
     def _value(self, schema: Mapping[str, Any]) -> Any:
         schema = schema.get("anyOf", [schema])[0]
+        if "prefixItems" in schema:
+            return [self._value(item) for item in schema["prefixItems"]]
         if schema.get("type") == "array":
             return [self._value(schema.get("items", {}))]
         if schema.get("type") == "boolean":
@@ -113,7 +115,8 @@ class Observer:
         )
 
     def observe(self, state: State, instruction: str, feedback: str, ok: bool) -> dict[str, Any]:
-        distances = [state.nearby[name].distance if name in state.nearby else UNSEEN for name in self.sights]
+        seen = state.nearby | state.threats
+        distances = [seen[name].distance if name in seen else UNSEEN for name in self.sights]
         return {
             "instruction": _plain(instruction),
             "feedback": _plain(feedback),

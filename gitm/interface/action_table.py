@@ -23,6 +23,7 @@ _NAMES = (
     "attack:AttackAction",
     "vertical:DigDownAction",
     "vertical:GoUpAction",
+    "go_to:GoToAction",
     "crafting:CraftAction",
     "crafting:SmeltAction",
     "apply:ApplyAction",
@@ -43,7 +44,6 @@ _NAMES = (
     "stance:StanceAction",
     "basic:WaitAction",
     "say:SayAction",
-    "sharing:GoToAction",
     "sharing:GiveAction",
     "sharing:PickUpAction",
 )
@@ -62,7 +62,8 @@ def describe_actions(actions: ActionTable) -> str:
     """Return the action section of a prompt, a line for each."""
     lines = []
     for name, spec in actions.items():
-        args = ", ".join(arg + ("" if field.is_required() else "?") for arg, field in spec.model_fields.items())
+        required = spec.required_arguments()
+        args = ", ".join(arg if arg in required else f"{arg}?" for arg in spec.model_fields)
         lines.append(f"- {name}({args}): {spec.description()}")
     return "\n".join(lines)
 

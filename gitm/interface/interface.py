@@ -1,7 +1,7 @@
 """The Interface: runs one structured action on a body, and reports what came of it."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 
 from gitm.game.facts import GameFacts
@@ -82,6 +82,7 @@ class Interface:
             stations = nearby_stations(player)
             if at := stations.get("enchanting_table"):  # too dear to make again
                 player.places.note("enchanting_table", at)
+            mobs, places = self._mobs_in_sight(), player.places.nearest_of_each(status.position)
             state = State(
                 inventory=dict(status.holdings),
                 uses=dict(status.uses),
@@ -93,8 +94,10 @@ class Interface:
                 time_of_day=status.time_of_day,
                 peaceful=status.difficulty == "peaceful",
                 strength=player.body.strength,
-                nearby=nearby | self._mobs_in_sight(),
-                remembered=player.places.distances(status.position),
+                nearby=nearby | mobs,
+                threats=self._threats_in_sight(),
+                remembered={name: round(math.dist(at, status.position)) for name, at in places.items()},
+                places=(places | {"death": player.places.deaths[-1]}) if player.places.deaths else places,
                 stance=player.stance.mode,
                 stations=tuple(stations),
                 offered=dict(player.workshop.offers),
@@ -111,6 +114,15 @@ class Interface:
                 count = sum(other.name == name for other in player.mobs.in_sight)
                 seen[name] = Sighting(distance=round(math.dist(mob.at, player.position)), count=count)
         return seen
+
+    def _threats_in_sight(self) -> dict[str, Sighting]:
+        """Return the mobs that are hostile or roused, whether or not they can be attacked."""
+        player, distances = self.player, defaultdict(list)
+        for mob in player.mobs.in_sight:
+            row = player.facts.mobs[mob.name]
+            if row.damage and (mob.roused or row.temper == "hostile"):
+                distances[mob.name].append(math.dist(mob.at, player.position))
+        return {name: Sighting(distance=round(min(each)), count=len(each)) for name, each in distances.items()}
 
     def run(self, action: Action) -> Routine[Feedback]:
         player = self.player

@@ -152,10 +152,13 @@ class Player:
             raise
         if outcome and isinstance(primitive, Eat | Place | Pillar | Toss):
             self.supplies.note_spent(primitive.item, primitive.count if isinstance(primitive, Toss) else 1)
+        if outcome and isinstance(primitive, Place):
+            self.places.note_placed(primitive.item, primitive.at)
         if outcome and isinstance(primitive, Place | Pillar | Use):
             self.protection.placed(feet if isinstance(primitive, Pillar) else primitive.at)
         elif outcome and isinstance(primitive, Dig):
             self.protection.dug(primitive.at, block)
+            self.places.note_dug(self.palette.blocks[block].name, primitive.at)
         elif outcome == WITHHELD and isinstance(primitive, Dig):
             self.protection.withheld(primitive.at)
         elif outcome and foe:

@@ -191,12 +191,12 @@ def test_smelting_burns_mixed_fuel_one_kind_after_another(scene):
 @pytest.mark.parametrize(
     ("name", "args", "cause"),
     [
-        ("craft", {"object": "wooden_pickaxe"}, "missing 2 stick"),
+        ("craft", {"object": "wooden_pickaxe"}, "it takes 3 planks and 2 stick; you hold 8 planks and 0 stick"),
         ("craft", {"object": "chest"}, "takes a crafting_table"),
-        ("craft", {"object": "glass"}, "try to smelt it"),
-        ("smelt", {"object": "glass"}, "missing 1 any_sand"),
+        ("craft", {"object": "glass"}, "glass cannot be crafted"),
+        ("smelt", {"object": "glass"}, "you hold 0 any_sand"),
         ("mine", {"object": "iron_ore"}, "takes a stone_pickaxe or better"),
-        ("mine", {"object": "iron_ingot"}, "crafted or smelted"),
+        ("mine", {"object": "iron_ingot"}, "no block gives iron_ingot"),
         ("mine", {"object": "dimond"}, "Did you mean diamond"),
         ("mine", {"object": "dirt", "count": 0}, "count: Input should be greater"),
         ("dig_down", {"ylevel": 0}, "no pickaxe"),

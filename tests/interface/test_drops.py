@@ -25,7 +25,7 @@ def test_without_block_drops_the_run_ends_after_a_few_logs_and_says_why(scene):
 def test_misses_add_up_over_actions_and_no_other_name_starts_it_again(scene):
     scene.fill("oak_log", (2, 64, 0), (2, 65, 0)).tree((60, 64, 0)).spawn()
     turn_drops_off(scene)
-    assert "no more log" in scene.act("mine", object="log").message
+    assert "no log is in sight" in scene.act("mine", object="log").message
     scene.act("explore", object="log")
     for name in ("log", "oak_log"):
         assert "nothing drops" in scene.act("mine", object=name).message

@@ -39,7 +39,7 @@ def test_attack_for_an_item_hunts_only_what_drops_it_and_says_how_far_it_got(sce
     scene.spawn()
     scene.summon("pig", (3, 64, 0))
     scene.summon("sheep", (9, 64, 0))
-    assert fails(scene.act("attack", object="wool", count=2)) == "got 1 of 2: no sheep is in sight; explore"
+    assert fails(scene.act("attack", object="wool", count=2)) == "got 1 of 2: no sheep is in sight"
     assert [mob.name for mob in scene.body.creatures()] == ["pig"]
 
 
@@ -262,7 +262,7 @@ def test_a_remembered_place_where_the_mob_is_gone_is_forgotten(scene):
 @pytest.mark.parametrize(
     ("name", "args", "message"),
     [
-        ("attack", {"object": "cow"}, "no cow is in sight; explore"),
+        ("attack", {"object": "cow"}, "no cow is in sight"),
         ("attack", {"object": "stone"}, "stone is no mob, and no mob drops it"),
         ("attack", {"object": "cow", "count": 0}, "count: "),
         ("apply", {"object": "milk_bucket"}, "no bucket is held"),

@@ -15,7 +15,8 @@ MEANINGS = {
     "enchantment": "The id of an enchantment.",
     "ylevel": "The height of the feet.",
     "blueprint": "Block ids, as blueprint[y][z][x]. `air` is cleared, and null is left as it is.",
-    "at": "The lowest corner, as [x, y, z]. By default on the ground beside the player.",
+    "at": "A position, as [x, y, z]. For a blueprint its lowest corner, by default on the ground beside the player.",
+    "mode": "How the reflexes meet monsters.",
     "text": "What to say.",
 }
 

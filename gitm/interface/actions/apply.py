@@ -24,7 +24,7 @@ MAX_MISSES = 12
 
 
 class ApplyAction(ActionSpec):
-    """Use a held `tool` on a block or mob in sight; or, given what that makes (milk_bucket, obsidian), get `count`."""
+    """Use a held `tool` on a block or mob in sight; or name what that gives (milk_bucket)."""
 
     name = "apply"
     object: Name
@@ -46,7 +46,7 @@ class ApplyAction(ActionSpec):
             on_mob = usage.on[0] in player.facts.mobs
             worked = yield from (_on_mob if on_mob else _on_block)(player, usage, tool)
             if worked is None:
-                raise ActionError(f"got {got} of {self.count}: no {usage.on[0]} is in sight; explore for one")
+                raise ActionError(f"got {got} of {self.count}: no {usage.on[0]} is in sight")
             yield from pick_up(player, [*items, *(drop.item for drop in usage.drops)])
             done += worked
             misses = 0 if player.obtained(items) - start > got or (worked and not items) else misses + 1

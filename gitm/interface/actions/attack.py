@@ -20,7 +20,7 @@ LONGEST_HUNT = 5000
 
 
 class AttackAction(ActionSpec):
-    """Kill `count` such mobs that are in sight; or, given an item, those that drop it until `count` more are held."""
+    """Kill `count` such mobs in sight; or, given an item, collect `count` from them."""
 
     name = "attack"
     object: Name
@@ -56,9 +56,7 @@ class AttackAction(ActionSpec):
                     yield from search.advance()
                     yield from player.do(Wait(1))
                     continue
-                raise ActionError(
-                    f"got {got} of {self.count}: no {' or '.join(mob_target.kinds[:3])} is in sight; explore"
-                )
+                raise ActionError(f"got {got} of {self.count}: no {' or '.join(mob_target.kinds[:3])} is in sight")
             yield from collect_stations(player, mob.at)
             timeout = TIMEOUT + round(TIMEOUT_PER_BLOCK * math.dist(mob.at, player.position))
             kills, row = player.mobs.kills[mob.name], facts.mobs[mob.name]

@@ -15,6 +15,7 @@ from gitm.interface.navigation.travel import can_touch, clear, clearing_cost, di
 from gitm.interface.perception.block_target import BlockTarget
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.items import pick_up, place_nearby
+from gitm.interface.wording import tool_lacking
 from gitm.world import primitives
 from gitm.world.scheduler import Routine
 
@@ -23,7 +24,7 @@ DEPTH = 3
 
 
 class DigAction(ActionSpec):
-    """Break `count` such blocks that have been seen, with a tool that harvests them, whatever they drop."""
+    """Break `count` such blocks in sight, whatever they drop."""
 
     name = "dig"
     is_mining = True
@@ -37,11 +38,11 @@ class DigAction(ActionSpec):
         block_target, start = BlockTarget(player, self.object, blocks), player.times_done("mine", blocks)
         while (got := player.times_done("mine", blocks) - start) < self.count:
             if not (at := block_target.nearest()):
-                raise ActionError(f"broke {got} of {self.count}: no more {self.object} is in sight; explore for it")
+                raise ActionError(f"broke {got} of {self.count}: no {'more ' if got else ''}{self.object} is in sight")
             block = player.voxel_map.block(at)
             tool = player.harvest_tool(block)
             if block.harvest and tool is None:
-                raise ActionError(f"{block.name} takes a {block.harvest[0]} or better, and none is held")
+                raise ActionError(tool_lacking(facts, block.name, block.harvest[0], player.status.inventory))
             if (yield from block_target.reach(at)):
                 reflex_ticks = player.action.reflex_ticks
                 yield from player.hold(tool)
@@ -53,7 +54,7 @@ class DigAction(ActionSpec):
 
 
 class UseAction(ActionSpec):
-    """Use a held item once: dig with a tool, shoot a bow, wear armour, place a block, sow a seed, or else hold it."""
+    """Use a held item once."""
 
     name = "use"
     object: Name
@@ -80,7 +81,7 @@ class UseAction(ActionSpec):
 
 
 class BurrowAction(ActionSpec):
-    """Dig three blocks straight down, and close the hole overhead."""
+    """Dig three blocks down and close the hole."""
 
     name = "burrow"
 
@@ -102,7 +103,7 @@ class BurrowAction(ActionSpec):
 
 
 class WaitAction(ActionSpec):
-    """Stay here for so many `seconds`."""
+    """Stay here."""
 
     name = "wait"
     seconds: Annotated[int, Field(ge=1, le=900)] = 10

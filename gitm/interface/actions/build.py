@@ -26,7 +26,7 @@ Layer = Annotated[list[Row], Field(max_length=SIDE)]
 
 
 class BuildAction(ActionSpec):
-    """Place held blocks by a `blueprint`: layers from the bottom, each rows of names, from the corner `at`."""
+    """Place held blocks by a `blueprint` (layers from the bottom, each rows of names) from the corner `at`."""
 
     name = "build"
     blueprint: Annotated[list[Layer], Field(min_length=1, max_length=SIDE)]

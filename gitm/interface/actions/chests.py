@@ -11,7 +11,7 @@ from gitm.world.scheduler import Routine
 
 
 class StoreAction(ActionSpec):
-    """Put `count` of the object, or all, into the nearest chests. Sets up a held one."""
+    """Put items into a chest, near or held."""
 
     name = "store"
     object: Name
@@ -46,7 +46,7 @@ class StoreAction(ActionSpec):
 
 
 class TakeAction(ActionSpec):
-    """Take `count` of the object out of the chests nearby."""
+    """Take items from the chests nearby."""
 
     name = "take"
     object: Name

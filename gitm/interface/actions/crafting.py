@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from gitm.game import crafting, timing
-from gitm.game.names import counts
 from gitm.game.palette import Position
-from gitm.game.rows import Recipe
+from gitm.game.rows import Ingredient, Recipe
 from gitm.interface.actions.spec import ActionSpec, Count, Name
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.items import make_room, pick_up
-from gitm.interface.skills.stations import nearby_stations, use_station, work_at
+from gitm.interface.skills.stations import has_station, nearby_stations, use_station, work_at
+from gitm.interface.wording import listed, station_lacking
 from gitm.world import primitives
 from gitm.world.scheduler import INTERRUPTED, Routine
 
@@ -23,7 +23,7 @@ LONGEST_QUEUE = 1800  # ticks
 
 
 class CraftAction(ActionSpec):
-    """Craft `count` more of the object from held items, `materials` first. Sets up a held crafting table if needed."""
+    """Craft `count` more from held items. Sets up a held crafting_table."""
 
     name = "craft"
     object: Name
@@ -33,11 +33,15 @@ class CraftAction(ActionSpec):
     def run(self, player: Player) -> Routine[str]:
         recipes, made = _recipes(player, self.object, smelted=False), 0
         while made < self.count:
-            recipe, _ = _choose(player, recipes, self.materials, self.count - made, made)
+            recipe, using = _choose(player, recipes, self.materials, self.count - made)
+            if not (using and _has_station_for(player, recipe)):
+                raise _refusal(player, recipe, made, self.count)
             at = (yield from use_station(player, recipe.station)) if recipe.station else None
             with suppress(ActionError):  # the ingredients may free a slot
                 yield from make_room(player, recipe.result)
-            _, using = _choose(player, [recipe], self.materials, self.count - made, made)
+            _, using = _choose(player, [recipe], self.materials, self.count - made)
+            if not using:
+                raise _refusal(player, recipe, made, self.count)
             before = player.obtained([recipe.result])
             outcome = yield from player.do(primitives.Craft(recipe, using, at))
             if outcome == INTERRUPTED:  # on a server it may be made by then, and be what the reflex came for
@@ -56,7 +60,7 @@ class CraftAction(ActionSpec):
 
 
 class SmeltAction(ActionSpec):
-    """Smelt `materials` into `count` more of the object, burning `fuel`. Sets up a held furnace or smoker."""
+    """Smelt held items into `count` more of the object, with held fuel. Sets up a held furnace."""
 
     name = "smelt"
     object: Name
@@ -71,11 +75,15 @@ class SmeltAction(ActionSpec):
     def run(self, player: Player) -> Routine[str]:
         recipes, made = _recipes(player, self.object, smelted=True), 0
         while made < self.count:
-            recipe, using = _choose(player, recipes, self.materials, self.count - made, made)
-            load = next(iter(using))
-            batch = min(self.count - made, player.count([load]), player.facts.items[load].stack)
+            recipe, using = _choose(player, recipes, self.materials, left := self.count - made)
+            load = next(iter(using or recipe.ingredients[0].options))
+            batch = min(left, player.count([load]), player.facts.items[load].stack)
             at_home = "furnace" in player.places.house
-            fuel = [] if at_home else self._fuel(player, load, batch)
+            fuel, smelts = ([], left) if at_home else self._fuel(player, load, batch)
+            if not using or smelts < batch or not _has_station_for(player, recipe):
+                smelts = left if at_home else self._fuel(player, load, left)[1]
+                no_fuel = [f"the fuel held smelts {smelts} of {left}"] if smelts < left else []
+                raise _refusal(player, recipe, made, self.count, *no_fuel)
             before = player.obtained([recipe.result]) - sum(count for item, count in fuel if item == recipe.result)
             if at_home:
                 at, lit = yield from _take_turn(player, recipe.result, (load, batch))
@@ -87,7 +95,8 @@ class SmeltAction(ActionSpec):
             made += gained
         return f"made {made} {self.object}"
 
-    def _fuel(self, player: Player, load: str, batch: int) -> list[primitives.ItemStack]:
+    def _fuel(self, player: Player, load: str, batch: int) -> tuple[list[primitives.ItemStack], int]:
+        """Return the held fuel to burn for a batch, and how many of the batch it smelts."""
         facts = player.facts
         held = Counter(player.status.inventory)
         held[load] -= batch
@@ -99,9 +108,7 @@ class SmeltAction(ActionSpec):
                 stacks.append((item, count))
                 held[item] -= count
                 needed -= count * burns
-        if needed > 0:
-            raise ActionError(f"too little fuel is held to smelt {batch}; one coal smelts 8, and two planks smelt 3")
-        return stacks
+        return stacks, batch - math.ceil(max(needed, 0) / timing.SMELT)
 
 
 def _take_turn(player: Player, result: str, load: primitives.ItemStack) -> Routine[LoadedFurnace]:
@@ -160,20 +167,40 @@ def _recipes(player: Player, name: str, *, smelted: bool) -> list[Recipe]:
     facts = player.facts
     every = [recipe for item in facts.members(name) for recipe in facts.recipes_for.get(item, ())]
     if not (recipes := [recipe for recipe in every if (recipe.station == "furnace") == smelted]):
-        instead = ("attack for" if facts.mobs_for(name) else "mine") if not every else "craft" if smelted else "smelt"
-        raise ActionError(f"{name} cannot be {'smelted' if smelted else 'crafted'}; try to {instead} it")
+        raise ActionError(f"{name} cannot be {'smelted' if smelted else 'crafted'}")
     return recipes
 
 
 def _choose(
-    player: Player, recipes: list[Recipe], materials: list[str], wanted: int, made: int
+    player: Player, recipes: list[Recipe], materials: list[str], wanted: int
 ) -> tuple[Recipe, Mapping[str, int]]:
-    """Return a recipe that can be made once now, and the items for it."""
+    """Return a recipe that can be made once now, and the items for it; or else the one that lacks least, and none."""
     held = player.status.inventory
     prefer = {item for name in materials for item in player.facts.members(name)}
     possible = [(recipe, using) for recipe in recipes if (using := crafting.fill(recipe, held, prefer))]
     if possible:
         return min(possible, key=lambda option: len(option[1].keys() - prefer))
-    shortfalls = [crafting.shortfall(recipe, held, math.ceil(wanted / recipe.count)) for recipe in recipes]
-    missing = counts(min(shortfalls, key=lambda short: sum(short.values())))
-    raise ActionError(f"made {made} of {made + wanted}: missing {missing}")
+    return min(recipes, key=lambda one: sum(crafting.shortfall(one, held, math.ceil(wanted / one.count)).values())), {}
+
+
+def _has_station_for(player: Player, recipe: Recipe) -> bool:
+    cooks = recipe.station == "furnace" and player.facts.items[recipe.result].food
+    return not recipe.station or has_station(player, ["furnace", "smoker"] if cooks else [recipe.station])
+
+
+def _label(player: Player, part: Ingredient) -> str:
+    """Return an ingredient's name; for a list of alternatives, the one of which most is held."""
+    return max(part.options, key=lambda item: player.count([item])) if " or " in part.name else part.name
+
+
+def _refusal(player: Player, recipe: Recipe, made: int, count: int, *more: str) -> ActionError:
+    """Return one error for all that the rest of the count lacks: ingredients, the station, and anything `more`."""
+    times, lacks = math.ceil((count - made) / recipe.count), []
+    takes = {_label(player, part): part.count * times for part in recipe.ingredients}
+    holds = {_label(player, part): player.count(part.options) for part in recipe.ingredients}
+    if any(holds[name] < takes[name] for name in takes):
+        lacks.append(f"{'the rest' if made else 'it'} takes {listed(takes)}; you hold {listed(holds)}")
+    if recipe.station and not _has_station_for(player, recipe):
+        lacks.append(station_lacking(recipe.station))
+    cause = "; ".join([*lacks, *more]) or "its ingredients are not all held"
+    return ActionError(f"made {made} of {count}: {cause}" if made else cause)

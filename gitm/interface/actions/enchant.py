@@ -18,7 +18,7 @@ REROLL_ITEM = "stone_shovel"  # enchanted and thrown away, so that the table mak
 
 
 class EnchantAction(ActionSpec):
-    """Enchant a held item with lapis and levels. For one `enchantment`, spends them on shovels until it is offered."""
+    """Enchant a held item, with lapis and levels."""
 
     name = "enchant"
     object: Name

@@ -14,7 +14,7 @@ JUMPS_A_PAUSE = 20
 
 
 class ExerciseAction(ActionSpec):
-    """Jump up and down a step until hungry enough to eat."""
+    """Jump until hungry enough to eat."""
 
     name = "exercise"
 

@@ -1,14 +1,18 @@
-"""Looking for a block, a mob or a biome."""
+"""Looking for a block, a mob, a biome or a cave."""
 
+from contextlib import suppress
 from typing import Literal
 
 from gitm.game import timing
-from gitm.interface.actions.spec import ActionSpec, Name
+from gitm.interface.actions.spec import ActionSpec, NameOrCave
 from gitm.interface.perception.block_target import BlockTarget
+from gitm.interface.perception.cave_target import CAVE, CaveTarget
 from gitm.interface.perception.mob_target import MobTarget
 from gitm.interface.player import ActionError, Player
+from gitm.interface.skills.journeys import go_back
 from gitm.interface.skills.search import BiomeTarget, Search, SearchTarget, search_around
 from gitm.interface.skills.stations import collect_stations
+from gitm.interface.wording import NOT_COLLECTED
 from gitm.world.scheduler import Routine
 
 CLOSE_BY = 7  # blocks
@@ -16,20 +20,38 @@ DURATION = 260  # seconds, after which the planner gets to think again
 
 
 class ExploreAction(ActionSpec):
-    """Search until a block, mob or biome is in sight: on the `surface`, `underground`, or just `around` here."""
+    """Only looks, collects nothing.
+
+    Search until an item's block, a mob, a biome or a `cave` is found: on the `surface`, `underground`, or `around`
+    here.
+    """
 
     name = "explore"
-    object: Name
+    object: NameOrCave
     strategy: Literal["surface", "underground", "around"] | None = None
 
     def run(self, player: Player) -> Routine[str]:
         sought = _sought(player, self.object)
         if self.strategy == "around":
+            player.look_around()
+        message = sought.sighting(already=True) or (yield from self._search(player, sought))
+        if isinstance(sought, CaveTarget):
+            player.places.note(CAVE, player.position)
+        return message + NOT_COLLECTED if isinstance(sought, BlockTarget) else message
+
+    def _search(self, player: Player, sought: SearchTarget) -> Routine[str]:
+        if self.strategy == "around":
             yield from search_around(player, sought, player.position, CLOSE_BY)
             if sighting := sought.sighting():
                 return sighting
             raise ActionError(f"saw no {self.object} close by")
-        usual = "underground" if sought.source and sought.source.underground else "surface"
+        if player.places.furniture.issuperset(sought.kinds):
+            yield from go_back(player, sought)
+        elif self.object == CAVE:
+            with suppress(ActionError):  # another cave will do
+                yield from go_back(player, sought)
+        is_below = not player.sight.outdoors if self.object == CAVE else sought.source and sought.source.underground
+        usual = "underground" if is_below else "surface"
         underground = (self.strategy or usual) == "underground"
         search = Search(player, sought, underground=underground)
         heights: list[int] = []  # at which it searched, where those are the planner's choice
@@ -60,6 +82,8 @@ def _span(heights: list[int]) -> str:
 def _sought(player: Player, name: str) -> SearchTarget:
     """Return what to look for. Blocks win over mobs, unless the mobs always drop the item and are easier to find."""
     facts = player.facts
+    if name == CAVE:
+        return CaveTarget(player)
     if name in facts.biomes:
         return BiomeTarget(player, name)
     mobs, blocks = facts.mobs_for(name), [block for block in facts.blocks_for(name) if block in facts.source_of]

@@ -26,7 +26,7 @@ MAX_MISSES = 12
 
 
 class FarmAction(ActionSpec):
-    """Till, sow, feed with any bone meal, wait and harvest until `count` more are held; or wait by hens for eggs."""
+    """Sow and harvest `count` more of a crop; or wait by hens for eggs."""
 
     name = "farm"
     is_mining = True
@@ -95,7 +95,7 @@ class CropField:
         for soils in (sorted(banks), near):
             if free := [at for at in soils if self._is_free(at)]:
                 return min(free, key=lambda at: math.dist(at, player.position) - 9 * self._is_tilled(at))
-        raise ActionError("no soil is in sight; explore for grass_block")
+        raise ActionError("no soil is in sight")
 
     def _is_free(self, soil: Position) -> bool:
         voxel_map, above = self._player.voxel_map, self._player.voxel_map.block(shifted(soil, 0, 1, 0))
@@ -130,7 +130,7 @@ def _keep(player: Player, item: str, layers: tuple[str, ...]) -> Routine[None]:
     if visible_drops(player, [item]):
         yield from pick_up(player, [item])
     elif not (mob := mob_target.choose()):
-        raise ActionError(f"no {layers[0]} is in sight; explore for one")
+        raise ActionError(f"no {layers[0]} is in sight")
     elif math.dist(mob.at, player.position) <= KEEP_WITHIN:
         yield from player.do(Wait(WAIT_TICKS // 2))
     elif not (yield from combat.chase(player, mob, TIMEOUT)):

@@ -8,7 +8,7 @@ from gitm.world.scheduler import Routine
 
 
 class EquipAction(ActionSpec):
-    """Take a held item in hand, or put armour on. Other actions pick their own tools, so this is rarely needed."""
+    """Hold an item, or wear armour. Other actions pick their own tools."""
 
     name = "equip"
     object: Name
@@ -23,7 +23,7 @@ class EquipAction(ActionSpec):
 
 
 class PlaceAction(ActionSpec):
-    """Put a held block down within reach."""
+    """Put a held block down."""
 
     name = "place"
     object: Name

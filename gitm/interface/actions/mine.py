@@ -4,17 +4,21 @@ import math
 
 from gitm.game import digging
 from gitm.game.palette import FALLS, Position
-from gitm.game.rows import SILK_TOUCH
-from gitm.interface.actions.spec import ActionSpec, Count, Name
+from gitm.game.rows import SILK_TOUCH, Block
+from gitm.interface.actions.spec import ActionSpec, Count, Name, NameOrCave
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.shafts import require_pickaxe
 from gitm.interface.navigation.travel import TALLEST_COLUMN, dig, is_at, travel
 from gitm.interface.perception.block_target import BlockTarget
+from gitm.interface.perception.cave_target import CAVE, CaveTarget
 from gitm.interface.perception.drop_watch import DropWatch
 from gitm.interface.perception.mob_target import MobTarget
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills import combat
 from gitm.interface.skills.items import pick_up, visible_drops
+from gitm.interface.skills.journeys import go_back
+from gitm.interface.skills.search import BiomeTarget
+from gitm.interface.wording import NOT_COLLECTED, tool_lacking
 from gitm.world.primitives import Equip
 from gitm.world.scheduler import Routine
 
@@ -24,28 +28,38 @@ MAX_DIGS_OF_ONE_CELL = 3  # a block that keeps coming back is protected, unless 
 
 
 class ApproachAction(ActionSpec):
-    """Go to within reach of the nearest such block that has been seen, or mob in sight."""
+    """Only walks, collects nothing. Go to a block, mob or biome that was seen."""
 
     name = "approach"
-    object: Name
+    object: NameOrCave
 
     def run(self, player: Player) -> Routine[str]:
+        unseen = f"no {self.object} that can be reached is in sight"
+        if self.object == CAVE or self.object in player.facts.biomes:
+            place = CaveTarget(player) if self.object == CAVE else BiomeTarget(player, self.object)
+            yield from go_back(player, place)
+            if arrived := place.sighting():
+                return arrived
+            raise ActionError(f"no way to a {self.object} is remembered")
         if self.object in player.facts.mobs:
-            mob = MobTarget(player, self.object).choose()
+            mob_target = MobTarget(player, self.object)
+            yield from go_back(player, mob_target)
+            mob = mob_target.choose()
             if mob and combat.can_hit(player, mob):  # it is found only by a step
                 yield from travel(player, Destination.around(mob.at, 0, below=1, above=1), LOOK_TIMEOUT)
             if not (mob and (yield from combat.chase(player, mob, CHASE))):
-                raise ActionError(f"no {self.object} that can be reached is in sight; explore first")
+                raise ActionError(unseen)
             return f"within reach of the {self.object}"
         block_target = BlockTarget(player, self.object)
+        yield from go_back(player, block_target)
         while at := block_target.nearest():
             if (yield from block_target.reach(at)):
-                return f"within reach of {player.voxel_map.block(at).name}"
-        raise ActionError(f"no {self.object} that can be reached is in sight; explore first")
+                return f"within reach of {player.voxel_map.block(at).name}{NOT_COLLECTED}"
+        raise ActionError(unseen)
 
 
 class MineAction(ActionSpec):
-    """Go to blocks that have been seen, break them and pick up the drops, until `count` more of the object are held."""
+    """Collect `count` more of an item by breaking blocks in sight. Name the item or its block."""
 
     name = "mine"
     is_mining = True
@@ -73,14 +87,14 @@ class MineAction(ActionSpec):
                 yield from travel(player, hollow, LOOK_TIMEOUT, block_target.just_seen)
                 hollows.clear()
             elif at is None:
-                raise ActionError(f"got {got} of {self.count}: no more {self.object} is in sight; explore for it")
+                raise ActionError(self._none_in_sight(player, block_target, got))
             elif not at_hand:
-                self._grip(player, block_target, at)
+                self._grip(player, block_target, player.voxel_map.block(at))
                 if block_target.source and block_target.source.underground and block_target.source.search:
                     require_pickaxe(player)
                 reached = at if (yield from block_target.reach(at)) else None
             else:
-                if (grip := self._grip(player, block_target, at)).enchantment:
+                if (grip := self._grip(player, block_target, player.voxel_map.block(at))).enchantment:
                     yield from player.do(grip)
                 else:
                     yield from player.hold(grip.item)
@@ -95,8 +109,19 @@ class MineAction(ActionSpec):
                     player.voxel_map.unreachable.add(at)
         return f"got {got} {self.object}"
 
-    def _grip(self, player: Player, block_target: BlockTarget, at: Position) -> Equip:
-        block = player.voxel_map.block(at)
+    def _none_in_sight(self, player: Player, block_target: BlockTarget, got: int) -> str:
+        """Return the failure, which also tells if no held tool would do for any such block."""
+        message = f"got {got} of {self.count}: no {'more ' if got else ''}{self.object} is in sight"
+        refusals = []
+        for name in block_target.kinds:
+            try:
+                self._grip(player, block_target, player.facts.blocks[name])
+                return message
+            except ActionError as refusal:
+                refusals.append(refusal)
+        return f"{message}; {refusals[0]}"
+
+    def _grip(self, player: Player, block_target: BlockTarget, block: Block) -> Equip:
         if block.hardness is None:
             raise ActionError(f"{block.name} cannot be broken")
         tools = block_target.tools(block)
@@ -107,7 +132,7 @@ class MineAction(ActionSpec):
             raise ActionError(f"{block.name} takes a tool with silk_touch, and none is held")
         tool = player.tool_choice.for_harvest(block, player.status.uses, tools)
         if tools and tool is None:
-            raise ActionError(f"{block.name} takes a {tools[0]} or better, and none is held")
+            raise ActionError(tool_lacking(player.facts, block.name, tools[0], player.status.inventory))
         return Equip(tool)
 
 

@@ -10,7 +10,7 @@ from gitm.world.scheduler import Routine
 
 
 class SayAction(ActionSpec):
-    """Say one line in the chat."""
+    """Say a line in the chat."""
 
     name = "say"
     text: Annotated[str, Field(max_length=1000)]

@@ -1,42 +1,22 @@
-"""What only a team needs: meeting, handing over, and picking up what was handed over."""
+"""What only a team needs: handing over, and picking up what was handed over."""
 
 import math
-from collections.abc import Callable
 from typing import Annotated
 
 from pydantic import Field
 
 from gitm.game.palette import LIQUID, SIDES, SOLID, Position, shifted
-from gitm.interface.actions.spec import ActionSpec, Count, Height, Name, held_item
-from gitm.interface.actions.vertical import SHALLOW
-from gitm.interface.navigation.headings import stride
+from gitm.interface.actions.spec import ActionSpec, Coordinates, Count, Name, held_item
 from gitm.interface.navigation.routes import Destination
-from gitm.interface.navigation.shafts import change_height
-from gitm.interface.navigation.travel import clear, is_at, never, travel
+from gitm.interface.navigation.travel import clear, is_at, travel
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.items import pick_up
-from gitm.interface.skills.stations import collect_stations
-from gitm.world.commands import BORDER
+from gitm.interface.skills.journeys import LEG, go_to
 from gitm.world.primitives import TOSS_DISTANCE, Toss
 from gitm.world.scheduler import Routine
 
-LEG, MAX_DETOURS, MAX_APPROACHES = 1200, 4, 6  # ticks, and tries
+MAX_APPROACHES = 6
 DEEPEST_DROP = 3
-NEARLY_ABOVE = 16  # blocks across
-
-Across = Annotated[int, Field(ge=-BORDER, le=BORDER)]
-Coordinates = tuple[Across, Height, Across]
-
-
-class GoToAction(ActionSpec):
-    """Walk or dig to the place `at`, which is [x, y, z]."""
-
-    name = "go_to"
-    at: Coordinates
-
-    def run(self, player: Player) -> Routine[str]:
-        yield from _go_to(player, self.at, never)
-        return f"at {', '.join(map(str, player.position))}"
 
 
 class GiveAction(ActionSpec):
@@ -58,7 +38,7 @@ class GiveAction(ActionSpec):
         if player.count(items) < self.count:
             raise ActionError(f"only {player.count(items)} {self.object} are held")
         if self.at:
-            yield from _go_to(player, self.at, lambda: _is_close(player, mate))
+            yield from go_to(player, self.at, lambda: _is_close(player, mate))
             exactly = Destination.around(self.at, 0, below=0, above=0)
             yield from travel(player, exactly, LEG // 2, lambda: bool(player.sight.player(player.position, mate)))
         way, left = (yield from _line_up(player, mate)), self.count
@@ -84,34 +64,6 @@ class PickUpAction(ActionSpec):
         if (got := player.obtained(items) - before) <= 0:
             raise ActionError(f"no {self.object} that can be had lies in sight")
         return f"picked up {got} {self.object}"
-
-
-def _go_to(player: Player, at: Position, until: Callable[[], bool]) -> Routine[None]:
-    aim, detours = Destination.around(at, 2, below=1, above=1), 0
-    if not (is_at(player, aim) or until()):
-        yield from collect_stations(player, at)
-    while (far := math.dist(at, player.position)) and not (yield from travel(player, aim, LEG, until)):
-        if math.dist(at, player.position) > far - 2:
-            if is_at(player, Destination.around(at, 2, below=2, above=2)):  # as when it swims beneath the place
-                return
-            if (detours := detours + 1) > MAX_DETOURS:
-                raise ActionError(f"found no way on, {far:.0f} blocks short")
-            if not (yield from _change_level(player, at, until)):
-                yield from stride(player, until)
-
-
-def _change_level(player: Player, at: Position, until: Callable[[], bool]) -> Routine[bool]:
-    """Dig down or pillar up toward a place nearly below or above, to which no route is found. True if it did."""
-    (x, y, z), start = at, player.position[1]
-    if math.dist((x, z), player.position[::2]) > NEARLY_ABOVE or abs(y - start) <= 1:
-        return False
-    if y < start:
-        return (yield from change_height(player, y, until, needs_pickaxe=start - y > SHALLOW))
-    while player.position[1] < y - 1 and not until():
-        rung = Destination.around((x, player.position[1] + 1, z), 2, below=0, above=y - player.position[1])
-        if not (yield from travel(player, rung, LEG, until)):
-            return False
-    return True
 
 
 def _is_close(player: Player, mate: str) -> bool:

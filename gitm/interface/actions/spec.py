@@ -6,8 +6,10 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInf
 
 from gitm.game import names
 from gitm.game.palette import HEIGHT, MIN_Y
+from gitm.interface.perception.cave_target import CAVE
 from gitm.interface.player import ActionError, Player
 from gitm.llm.exchange import object_schema
+from gitm.world.commands import BORDER
 from gitm.world.scheduler import Routine
 
 
@@ -16,9 +18,16 @@ def _resolve(text: str, info: ValidationInfo) -> str:
     return names.resolve(info.context, text, blocks=True)
 
 
+def _resolve_or_cave(text: str, info: ValidationInfo) -> str:
+    return CAVE if text.strip().lower() in (CAVE, f"{CAVE}s") else _resolve(text, info)
+
+
 Name = Annotated[str, Field(max_length=80), AfterValidator(_resolve)]
+NameOrCave = Annotated[str, Field(max_length=80), AfterValidator(_resolve_or_cave)]
 Height = Annotated[int, Field(ge=MIN_Y, lt=MIN_Y + HEIGHT)]
 Count = Annotated[int, Field(ge=1, le=2304)]
+Across = Annotated[int, Field(ge=-BORDER, le=BORDER)]
+Coordinates = tuple[Across, Height, Across]
 
 
 class ActionSpec(BaseModel):
@@ -39,14 +48,31 @@ class ActionSpec(BaseModel):
         return " ".join((cls.__doc__ or "").split())
 
     @classmethod
+    def required_arguments(cls) -> list[str]:
+        """Return the arguments that a model must give. They include `count`, which a program may leave out."""
+        return [arg for arg, field in cls.model_fields.items() if field.is_required() or arg == "count"]
+
+    @classmethod
     def arguments_schema(cls) -> dict[str, Any]:
-        """Return the JSON schema of its arguments."""
-        schema = cls.model_json_schema()
-        return object_schema(schema["properties"], schema.get("required", []))
+        """Return the JSON schema of its arguments in a model's reply."""
+        properties = cls.model_json_schema()["properties"]
+        return object_schema({arg: _plain(schema) for arg, schema in properties.items()}, cls.required_arguments())
 
     def run(self, player: Player) -> Routine[str]:
         """Carry the action out and say what came of it, or raise ActionError."""
         raise NotImplementedError
+
+
+def _plain(schema: dict[str, Any]) -> dict[str, Any]:
+    """Return an argument's schema without title and default, and with no union with null and no tuple."""
+    plain = {key: value for key, value in schema.items() if key not in ("title", "default")}
+    if len(kinds := [kind for kind in plain.get("anyOf", ()) if kind != {"type": "null"}]) == 1:
+        del plain["anyOf"]
+        plain = kinds[0] | plain
+    if len(types := {item.get("type") for item in plain.get("prefixItems", ())}) == 1 and None not in types:
+        del plain["prefixItems"]
+        plain["items"] = {"type": types.pop()}
+    return plain
 
 
 def held_item(player: Player, name: str) -> str:

@@ -18,7 +18,7 @@ MONSTER_WAIT = 40  # ticks in which a monster that keeps the body awake may come
 
 
 class EatAction(ActionSpec):
-    """Eat the object, or else the best food that is held."""
+    """Eat the object, or the best food held."""
 
     name = "eat"
     object: Name | None = None
@@ -36,7 +36,7 @@ class EatAction(ActionSpec):
 
 
 class SleepAction(ActionSpec):
-    """At night, sleep until morning in a bed. Sets up a held one."""
+    """Sleep through the night in a bed, near or held."""
 
     name = "sleep"
 
@@ -54,7 +54,7 @@ class SleepAction(ActionSpec):
 
 
 class FishAction(ActionSpec):
-    """With a held rod, fish in water that has been seen until `count` more of the object, or of anything, are held."""
+    """Catch `count` with a held rod, in water that was seen."""
 
     name = "fish"
     object: Name | None = None
@@ -89,4 +89,4 @@ def _open_water(player: Player) -> Routine[Position]:
             player.voxel_map.unreachable.add(at)
         elif math.dist(at, player.position) <= timing.REACH or (yield from block_target.reach(at)):
             return at
-    raise ActionError("no open water is in sight; explore for it")
+    raise ActionError("no open water is in sight")

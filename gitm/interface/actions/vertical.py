@@ -1,18 +1,16 @@
 """Going down into the rock, and back up to the surface."""
 
 from gitm.interface.actions.spec import ActionSpec, Height, Name
-from gitm.interface.navigation.shafts import change_height, climb_to_surface, require_pickaxe
+from gitm.interface.navigation.shafts import SHALLOW, change_height, climb_to_surface, require_pickaxe
 from gitm.interface.navigation.travel import never
 from gitm.interface.perception.block_target import BlockTarget
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.stations import collect_stations
 from gitm.world.scheduler import Routine
 
-SHALLOW = 12  # a shaft this deep is mostly soil, and needs no pickaxe
-
 
 class DigDownAction(ActionSpec):
-    """Dig down to the height `ylevel`, avoiding lava, water and falls. Stops early on seeing the object."""
+    """Dig safely down to the height `ylevel`, or until the object is seen."""
 
     name = "dig_down"
     is_mining = True
@@ -24,13 +22,16 @@ class DigDownAction(ActionSpec):
             raise ActionError(f"this world ends at y={player.facts.floor}")
         block_target = BlockTarget(player, self.object) if self.object else None
         depth = player.position[1] - self.ylevel
-        if depth > 0 and not (block_target and block_target.nearest()):
-            if depth > SHALLOW:
-                require_pickaxe(player)
-                yield from collect_stations(player)
-            until = block_target.just_seen if block_target else never
-            if not (yield from change_height(player, self.ylevel, until, needs_pickaxe=depth > SHALLOW)):
-                raise ActionError(f"found no safe way down from y={player.position[1]}")
+        if block_target and (sighting := block_target.sighting(already=True)):
+            return f"{sighting}; nothing was dug"
+        if depth <= 0:
+            return f"at y={player.position[1]} already{f', below {self.ylevel}' if depth else ''}; nothing was dug"
+        if depth > SHALLOW:
+            require_pickaxe(player)
+            yield from collect_stations(player)
+        until = block_target.just_seen if block_target else never
+        if not (yield from change_height(player, self.ylevel, until, needs_pickaxe=depth > SHALLOW)):
+            raise ActionError(f"found no safe way down from y={player.position[1]}")
         seen = f", and {self.object} is in sight" if block_target and block_target.nearest() else ""
         return f"at y={player.position[1]}{seen}"
 
@@ -41,7 +42,8 @@ class GoUpAction(ActionSpec):
     name = "go_up"
 
     def run(self, player: Player) -> Routine[str]:
-        if not (player.sight.outdoors or player.places.work_area):
-            yield from collect_stations(player)
-            yield from climb_to_surface(player)
+        if player.sight.outdoors or player.places.work_area:
+            return f"on the surface already, at y={player.position[1]}"
+        yield from collect_stations(player)
+        yield from climb_to_surface(player)
         return f"on the surface at y={player.position[1]}"

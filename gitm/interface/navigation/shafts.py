@@ -14,6 +14,7 @@ from gitm.interface.skills.tool_choice import can_tunnel, pickaxe_to_make
 from gitm.world.scheduler import Routine
 
 LEG = 7
+SHALLOW = 12  # a shaft this deep is mostly soil, and needs no pickaxe
 TIMEOUT = 2400
 UNDER_THE_SEA = 25  # the height above which its floor may be met
 DETOUR, MAX_DETOURS = 16, 8

@@ -11,6 +11,7 @@ from gitm.interface.navigation.travel import travel
 from gitm.interface.player import ActionError, Player
 from gitm.interface.protection.trees import TALLEST
 from gitm.interface.skills.stations import collect_stations
+from gitm.interface.wording import in_sight
 from gitm.world.scheduler import Routine
 from gitm.world.volume import RANGE
 
@@ -28,9 +29,7 @@ class BlockTarget:
         self._player, self.name = player, name
         blocks = blocks or facts.blocks_for(name)
         if not blocks:
-            made = any(item in facts.recipes_for for item in facts.members(name))
-            instead = "; it has to be crafted or smelted" if made else "; attack for it" * bool(facts.mobs_for(name))
-            raise ActionError(f"no block gives {name}{instead}")
+            raise ActionError(f"no block gives {name}")
         self.kinds = digging.harvestable(facts, blocks, player.status.uses)
         player.look_around()
         self._mask = player.palette.mask(self.kinds)
@@ -56,9 +55,9 @@ class BlockTarget:
                 player.voxel_map.unreachable.update(found)
         return None
 
-    def sighting(self) -> str | None:
+    def sighting(self, *, already: bool = False) -> str | None:
         player, at = self._player, self.nearest()
-        return at and f"{player.voxel_map.block(at).name} is in sight, {math.dist(at, player.position):.0f} blocks away"
+        return at and in_sight(player.voxel_map.block(at).name, math.dist(at, player.position), already=already)
 
     def just_seen(self) -> bool:
         """Return whether the last look showed one that is worth going for."""

@@ -3,6 +3,7 @@
 import math
 
 from gitm.interface.player import ActionError, Player
+from gitm.interface.wording import in_sight
 from gitm.world.body import Creature
 
 
@@ -25,9 +26,9 @@ class MobTarget:
     def give_up(self, mob: Creature) -> None:
         self._player.mobs.give_up(mob, self._player.status.tick, visible=bool(self._player.visible_mob(mob.id)))
 
-    def sighting(self) -> str | None:
+    def sighting(self, *, already: bool = False) -> str | None:
         mob = self.choose()
-        return f"{mob.name} is in sight, {math.dist(mob.at, self._player.position):.0f} blocks away" if mob else None
+        return in_sight(mob.name, math.dist(mob.at, self._player.position), already=already) if mob else None
 
     def just_seen(self) -> bool:
         return self.choose() is not None

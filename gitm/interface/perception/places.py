@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,6 +53,7 @@ class Places:
         for name, source in facts.source_of.items():
             self.search_radii[palette.ids[name]] = RANGE if source.search else COMMON_RADIUS
         self.search_radii[palette.mask(bed for bed in facts.groups["bed"] if bed in facts.blocks)] = COMMON_RADIUS
+        self.furniture = frozenset(("crafting_table", "furnace", "smoker", "chest", *facts.groups["bed"]))
         self._last = np.full((len(palette.blocks), 4), 1 << 40, dtype=np.int64)
         self._last[:, 3] = palette.mask(name for name, source in facts.source_of.items() if source.search)
 
@@ -74,9 +76,18 @@ class Places:
             self.longest_swim *= 2
         self.swimming_back = swimming_back
 
-    def note(self, name: str, at: Position) -> None:
+    def note_placed(self, name: str, at: Position) -> None:
+        """Remember a block that the agent has set down, if it is one to come back to."""
+        if name in self.furniture:
+            self.note(name, at, apart=0)
+
+    def note_dug(self, name: str, at: Position) -> None:
+        if name in self.furniture:
+            self.forget([name], at, within=0)
+
+    def note(self, name: str, at: Position, apart: int = APART) -> None:
         places = self._known[name]
-        if all(math.dist(at, place) > APART for place in reversed(places)):
+        if all(math.dist(at, place) > apart for place in reversed(places)):
             places[:] = [*places[1 - MOST :], at]
 
     def note_blocks(self, news: Rows) -> None:
@@ -116,10 +127,9 @@ class Places:
         x, y, z = np.mean([near, *around], axis=0).round().astype(int).tolist()
         return x, y, z
 
-    def distances(self, near: Position) -> dict[str, int]:
-        return {
-            name: round(min(math.dist(at, near) for at in places)) for name, places in self._known.items() if places
-        }
+    def nearest_of_each(self, near: Position) -> dict[str, Position]:
+        distance = partial(math.dist, near)
+        return {name: min(places, key=distance) for name, places in self._known.items() if places}
 
     def forget(self, names: Iterable[str], around: Position, within: float = APART) -> None:
         for name in names:

@@ -11,6 +11,7 @@ from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.sea import land_to_return_to
 from gitm.interface.navigation.shafts import climb_to_surface
 from gitm.interface.navigation.travel import travel
+from gitm.interface.perception.cave_target import CaveTarget
 from gitm.interface.perception.work_area import WorkArea
 from gitm.interface.player import Player
 from gitm.interface.skills.prospecting import at_present_height, prospect
@@ -38,8 +39,8 @@ class SearchTarget(Protocol):
     @property
     def source(self) -> BlockSource | None: ...
 
-    def sighting(self) -> str | None:
-        """Return where it is, in words, once it has been found."""
+    def sighting(self, *, already: bool = False) -> str | None:
+        """Return where it is, in words, once it has been found; `already` says that no search was needed."""
 
     def just_seen(self) -> bool: ...
 
@@ -51,8 +52,8 @@ class BiomeTarget:
         self._player, self.name, self.kinds = player, name, (name,)
         self.source = BlockSource(where=name, biomes=self.kinds)
 
-    def sighting(self) -> str | None:
-        return f"this is {self.name}" if self.just_seen() else None
+    def sighting(self, *, already: bool = False) -> str | None:
+        return f"this is {self.name}{' already' * already}" if self.just_seen() else None
 
     def just_seen(self) -> bool:
         return self._player.biome == self.name
@@ -89,6 +90,11 @@ class Search:
         player, sought, source, places = self._player, self._sought, self._source, self._player.places
         if places.work_area:
             return (yield from self._patrol(places.work_area))
+        if isinstance(sought, CaveTarget) and (floor := sought.nearest()):
+            sought.give_up(floor)  # it is tried once
+            yield from travel(player, Destination.around(floor, 0, 0, 0), 2 * TIMEOUT, sought.just_seen)
+            player.look_around()
+            return True
         place = None if source.night else places.nearest(sought.kinds, player.position)
         worth = source.search + player.facts.trek(source) if sought.source else math.inf
         if place and math.dist(place, player.position) < worth:

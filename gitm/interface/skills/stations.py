@@ -8,6 +8,7 @@ from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import can_touch, dig, travel
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.items import pick_up, place_nearby
+from gitm.interface.wording import station_lacking
 from gitm.world.legality import FURNACES
 from gitm.world.primitives import Outcome, Primitive
 from gitm.world.scheduler import INTERRUPTED, Routine
@@ -29,6 +30,11 @@ def nearby_stations(player: Player) -> dict[str, Position]:
     return own | usable | {name: at for name, at in player.places.house.items() if name in player.facts.stations}
 
 
+def has_station(player: Player, names: Collection[str]) -> bool:
+    """Return whether one of these stations is held or near."""
+    return bool(player.count(names)) or not nearby_stations(player).keys().isdisjoint(names)
+
+
 def use_station(player: Player, name: str) -> Routine[Position]:
     """Get within reach of such a station, and say where it is."""
     if name in player.places.house:
@@ -39,8 +45,7 @@ def use_station(player: Player, name: str) -> Routine[Position]:
             return at
         player.voxel_map.unreachable.add(at)
     if not player.count([name]):
-        missing = f"it takes {'an' if name[0] in 'aeiou' else 'a'} {name}, and none is held or near"
-        raise ActionError(f"the {name} is gone or out of reach" if at else missing)
+        raise ActionError(f"the {name} is gone or out of reach" if at else station_lacking(name))
     at = yield from place_nearby(player, name)
     player.voxel_map.unreachable.discard(at)
     player.workshop.add_station(at)
