@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from gitm.game.palette import shifted
 from gitm.interface.interface import Interface
 from gitm.memory.snapshot import Snapshot
 from gitm.records.events import Stepped
@@ -95,5 +96,7 @@ def test_the_state_tells_where_it_last_died(scene):
     body = scene.spawn()
     there = scene.act("go_to", at=[30, 64, 0]).state
     assert "death" not in there.places
-    scene.world.after(5, lambda: body.vitals.hurt(20, "fall"))
+    body.vitals.health = 1
+    scene.world.mobs.summon("zombie", shifted(there.position, 1, 0, 0))
+    scene.set_time(12600)
     assert scene.act("wait", seconds=5).state.places["death"] == there.position

@@ -20,10 +20,9 @@ DURATION = 260  # seconds, after which the planner gets to think again
 
 
 class ExploreAction(ActionSpec):
-    """Only looks, collects nothing.
+    """Only looks, collects nothing; `mine` collects.
 
-    Search until an item's block, a mob, a biome or a `cave` is found: on the `surface`, `underground`, or `around`
-    here.
+    Search for an item (coal) or its block, a mob, a biome or a `cave`, by `surface`, `underground` or `around` here.
     """
 
     name = "explore"

@@ -59,7 +59,7 @@ class ApproachAction(ActionSpec):
 
 
 class MineAction(ActionSpec):
-    """Collect `count` more of an item by breaking blocks in sight. Name the item or its block."""
+    """Break blocks in sight and collect `count` more of the item. Name the item (coal) or its block."""
 
     name = "mine"
     is_mining = True
