@@ -22,7 +22,7 @@ def outcome(file):
 
 def test_a_diamond_is_cheap_keeps_no_secret_and_replays_with_no_model(tmp_path, home):
     def script(query):
-        if "more wooden_pickaxe" in query and "missing 3 iron_ingot" not in query:
+        if "more wooden_pickaxe" in query and "it takes 3 iron_ingot" not in query:
             return plan(("craft", {"object": "iron_pickaxe"}))
         return Reply(f"Your key is {KEY}. {sensible(query)}", tokens=None)
 
