@@ -20,14 +20,19 @@ LONGEST_HUNT = 5000
 
 
 class AttackAction(ActionSpec):
-    """Kill `count` such mobs that are in sight; or, given an item, those that drop it until `count` more are held."""
+    """Kill `count` such mobs in sight; or, given an item, collect `count` from them."""
 
     name = "attack"
     object: Name
     count: Count = 1
 
     def run(self, player: Player) -> Routine[str]:
-        facts, mob_target = player.facts, MobTarget(player, self.object)
+        mob_target = MobTarget(player, self.object)
+        with player.stance.attacking(mob_target.kinds):
+            return (yield from self._hunt(player, mob_target))
+
+    def _hunt(self, player: Player, mob_target: MobTarget) -> Routine[str]:
+        facts = player.facts
         items = [item for item in facts.members(self.object) if item in facts.items]
         odds = [drop for name in mob_target.kinds for drop in facts.mobs[name].drops]
         drops = {drop.item for drop in odds}
@@ -51,9 +56,7 @@ class AttackAction(ActionSpec):
                     yield from search.advance()
                     yield from player.do(Wait(1))
                     continue
-                raise ActionError(
-                    f"got {got} of {self.count}: no {' or '.join(mob_target.kinds[:3])} is in sight; explore"
-                )
+                raise ActionError(f"got {got} of {self.count}: no {' or '.join(mob_target.kinds[:3])} is in sight")
             yield from collect_stations(player, mob.at)
             timeout = TIMEOUT + round(TIMEOUT_PER_BLOCK * math.dist(mob.at, player.position))
             kills, row = player.mobs.kills[mob.name], facts.mobs[mob.name]

@@ -1,14 +1,18 @@
-"""Looking for a block, a mob or a biome."""
+"""Looking for a block, a mob, a biome or a cave."""
 
+from contextlib import suppress
 from typing import Literal
 
 from gitm.game import timing
-from gitm.interface.actions.spec import ActionSpec, Name
+from gitm.interface.actions.spec import ActionSpec, NameOrCave
 from gitm.interface.perception.block_target import BlockTarget
+from gitm.interface.perception.cave_target import CAVE, CaveTarget
 from gitm.interface.perception.mob_target import MobTarget
 from gitm.interface.player import ActionError, Player
+from gitm.interface.skills.journeys import go_back
 from gitm.interface.skills.search import BiomeTarget, Search, SearchTarget, search_around
 from gitm.interface.skills.stations import collect_stations
+from gitm.interface.wording import NOT_COLLECTED
 from gitm.world.scheduler import Routine
 
 CLOSE_BY = 7  # blocks
@@ -16,21 +20,40 @@ DURATION = 260  # seconds, after which the planner gets to think again
 
 
 class ExploreAction(ActionSpec):
-    """Search until a block, mob or biome is in sight: on the `surface`, `underground`, or just `around` here."""
+    """Only looks, collects nothing; `mine` collects.
+
+    Search for an item (coal) or its block, a mob, a biome or a `cave`, by `surface`, `underground` or `around` here.
+    """
 
     name = "explore"
-    object: Name
+    object: NameOrCave
     strategy: Literal["surface", "underground", "around"] | None = None
 
     def run(self, player: Player) -> Routine[str]:
         sought = _sought(player, self.object)
         if self.strategy == "around":
+            player.look_around()
+        message = sought.sighting(already=True) or (yield from self._search(player, sought))
+        if isinstance(sought, CaveTarget):
+            player.places.note(CAVE, player.position)
+        return message + NOT_COLLECTED if isinstance(sought, BlockTarget) else message
+
+    def _search(self, player: Player, sought: SearchTarget) -> Routine[str]:
+        if self.strategy == "around":
             yield from search_around(player, sought, player.position, CLOSE_BY)
             if sighting := sought.sighting():
                 return sighting
             raise ActionError(f"saw no {self.object} close by")
-        usual = "underground" if sought.source and sought.source.underground else "surface"
-        search = Search(player, sought, underground=(self.strategy or usual) == "underground")
+        if player.places.furniture.issuperset(sought.kinds):
+            yield from go_back(player, sought)
+        elif self.object == CAVE:
+            with suppress(ActionError):  # another cave will do
+                yield from go_back(player, sought)
+        is_below = not player.sight.outdoors if self.object == CAVE else sought.source and sought.source.underground
+        usual = "underground" if is_below else "surface"
+        underground = (self.strategy or usual) == "underground"
+        search = Search(player, sought, underground=underground)
+        heights: list[int] = []  # at which it searched, where those are the planner's choice
         deadline, failures = player.own_time + DURATION * timing.TICKS_PER_SECOND, 0
         while not (sighting := sought.sighting()):
             if failures > 8:
@@ -38,17 +61,28 @@ class ExploreAction(ActionSpec):
             if player.own_time > deadline:
                 wait = timing.until_night(player.status.time_of_day) if sought.source and sought.source.night else 0
                 hint = f"; it comes out at night, in {wait:.0f} seconds" if wait else ""
-                raise ActionError(f"saw no {self.object} in {DURATION} seconds{hint}")
+                raise ActionError(f"saw no {self.object} in {DURATION} seconds{_span(heights)}{hint}")
             yield from collect_stations(player)
             started = player.status.tick
             moved = yield from search.advance()
             failures = 0 if moved and player.status.tick > started else failures + 1
+            if underground and not (player.knows_heights or player.sight.outdoors):
+                heights.append(player.position[1])
         return sighting
+
+
+def _span(heights: list[int]) -> str:
+    if not heights:
+        return ""
+    low, high = min(heights), max(heights)
+    return f", at y={low}" if low == high else f", between y={low} and y={high}"
 
 
 def _sought(player: Player, name: str) -> SearchTarget:
     """Return what to look for. Blocks win over mobs, unless the mobs always drop the item and are easier to find."""
     facts = player.facts
+    if name == CAVE:
+        return CaveTarget(player)
     if name in facts.biomes:
         return BiomeTarget(player, name)
     mobs, blocks = facts.mobs_for(name), [block for block in facts.blocks_for(name) if block in facts.source_of]

@@ -11,9 +11,10 @@ from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.sea import land_to_return_to
 from gitm.interface.navigation.shafts import climb_to_surface
 from gitm.interface.navigation.travel import travel
+from gitm.interface.perception.cave_target import CaveTarget
 from gitm.interface.perception.work_area import WorkArea
 from gitm.interface.player import Player
-from gitm.interface.skills.prospecting import prospect
+from gitm.interface.skills.prospecting import at_present_height, prospect
 from gitm.world.primitives import Wait
 from gitm.world.scheduler import Routine
 
@@ -38,8 +39,8 @@ class SearchTarget(Protocol):
     @property
     def source(self) -> BlockSource | None: ...
 
-    def sighting(self) -> str | None:
-        """Return where it is, in words, once it has been found."""
+    def sighting(self, *, already: bool = False) -> str | None:
+        """Return where it is, in words, once it has been found; `already` says that no search was needed."""
 
     def just_seen(self) -> bool: ...
 
@@ -51,8 +52,8 @@ class BiomeTarget:
         self._player, self.name, self.kinds = player, name, (name,)
         self.source = BlockSource(where=name, biomes=self.kinds)
 
-    def sighting(self) -> str | None:
-        return f"this is {self.name}" if self.just_seen() else None
+    def sighting(self, *, already: bool = False) -> str | None:
+        return f"this is {self.name}{' already' * already}" if self.just_seen() else None
 
     def just_seen(self) -> bool:
         return self._player.biome == self.name
@@ -74,6 +75,8 @@ class Search:
     def __init__(self, player: Player, sought: SearchTarget, *, underground: bool) -> None:
         self._player, self._sought, self._underground = player, sought, underground
         self._source = sought.source or BlockSource(where="")
+        if underground and (not player.knows_heights or isinstance(sought, CaveTarget)):
+            self._source = at_present_height(player, self._source)
         self._in_the_shade = 0 if player.sight.outdoors else SHADE + 1
         alike = (other for other in player.facts.sources if other.trek and other.where == self._source.where)
         self._neighbours = tuple(block for other in alike for block in other.blocks)
@@ -87,6 +90,11 @@ class Search:
         player, sought, source, places = self._player, self._sought, self._source, self._player.places
         if places.work_area:
             return (yield from self._patrol(places.work_area))
+        if isinstance(sought, CaveTarget) and (floor := sought.nearest()):
+            sought.give_up(floor)  # it is tried once
+            yield from travel(player, Destination.around(floor, 0, 0, 0), 2 * TIMEOUT, sought.just_seen)
+            player.look_around()
+            return True
         place = None if source.night else places.nearest(sought.kinds, player.position)
         worth = source.search + player.facts.trek(source) if sought.source else math.inf
         if place and math.dist(place, player.position) < worth:
