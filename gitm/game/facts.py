@@ -69,6 +69,11 @@ class GameFacts(Fact):
         """Return the items that an item's or a group's name stands for."""
         return self.groups.get(name, (name,))
 
+    def typical(self, name: str) -> str:
+        """Return the item that stands for a group: the one that it is named after, its oak, or its first."""
+        members = self.members(name)
+        return next((item for item in (name.removeprefix("any_"), f"oak_{name}") if item in members), members[0])
+
     def variants(self, name: str) -> tuple[str, ...]:
         """Return the blocks that a name stands for: an ore with its deepslate form, or the members of a group."""
         deep = f"deepslate_{name}"

@@ -61,6 +61,7 @@ def _forms(typed: str) -> Iterator[str]:
         yield form
         yield from (form.removesuffix(plural) + singular for plural, singular in PLURALS if form.endswith(plural))
         yield form + "s"
+        yield form.removeprefix("any_")
         yield form.replace("s_of_", "_of_")
 
 

@@ -44,12 +44,15 @@ class ShippedKnowledge:
 
     def documents_on_item(self, name: str) -> list[Document]:
         """The documents on an item or a group, by its name alone."""
-        if not (own := self.items.get(self.facts.members(name)[0])):
+        if not (own := self.items.get(self.facts.typical(name))):
             return []
-        article = self._article_named(name if name in self.facts.groups else own.title)
-        if article and (name in self.facts.groups or own.lead == NO_WAY):
+        if name in self.facts.groups and own.name == f"oak_{name}" and (article := self._article_named(name)):
+            return [article]  # which holds for every wood
+        is_made = own.lead.startswith(("Craft", "Smelt"))
+        is_circular = is_made and all(map(self.facts.is_unpacking, self.facts.recipes_for[own.name]))
+        if (is_circular or own.lead == NO_WAY) and (article := self.article_on(own.name)):
             return [article]
-        return self._retrieve(own.name, None, own.lead.startswith(("Craft", "Smelt")))
+        return self._retrieve(own.name, None, is_made)
 
     def articles(self, query: str, least: float = 0) -> list[Document]:
         """List the articles that score at least so much for the query, the best first."""

@@ -47,18 +47,18 @@ def as_text(lines: Lines) -> str:
 def state_lines(facts: GameFacts, state: State, detail: Detail, sought: str = "") -> Lines:
     """Describe the state. Every threat is shown, and anything in sight whose name is part of the sought one's."""
     is_full, words = detail == "full", set(sought.split("_"))
-    threats = [name for name in state.nearby if name in facts.mobs and facts.mobs[name].damage]
-    others = [name for name in state.nearby if name not in threats]
+    others = [name for name in state.nearby if name not in state.threats]
     others.sort(key=lambda name: (words.isdisjoint(name.split("_")), state.nearby[name].distance))
     places = sorted(
-        (name for name in state.places if name not in state.nearby), key=lambda n: state.remembered.get(n, 0)
+        (name for name in state.places if name not in (*state.nearby, state.biome)),
+        key=lambda n: state.remembered.get(n, 0),
     )
     is_ailing = state.health < timing.FULL_HEALTH or state.food < timing.WELL_FED
     night = timing.until_night(state.time_of_day)
     position = f"at {list(state.position)}" if is_full else f"y={state.position[1]}"
 
     def sightings(names: Sequence[str]) -> str:
-        seen = ((name, state.nearby[name]) for name in names)
+        seen = ((name, (state.nearby | state.threats)[name]) for name in names)
         return ", ".join(f"{f'{one.count} ' * (name in facts.mobs)}{name} ({one.distance} m)" for name, one in seen)
 
     return {
@@ -68,7 +68,7 @@ def state_lines(facts: GameFacts, state: State, detail: Detail, sought: str = ""
         "Stance": state.stance != "auto" and state.stance,
         "Remembered": is_full and ", ".join(f"{name} {list(state.places[name])}" for name in places[: SHOWN[detail]]),
         "In sight": ", ".join(filter(None, [*state.stations, sightings(others[: SHOWN[detail]])])) or "nothing",
-        "Threats": sightings(threats),
+        "Threats": sightings([*state.threats]),
         "Inventory": ", ".join(_held(facts, state, item, is_full) for item in state.inventory) or "empty",
     }
 

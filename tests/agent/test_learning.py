@@ -4,7 +4,7 @@ import pytest
 
 from gitm.memory import plan_ranking
 from gitm.memory.store import MemoryStore
-from tests.model_server import in_turn, plan, queries, route, sensible, serving, settings
+from tests.model_server import goal_of, in_turn, plan, queries, route, sensible, serving, settings
 from tests.scenes import Scene
 
 MINE, EXPLORE = ("mine", {"object": "log"}), ("explore", {"object": "log"})
@@ -49,15 +49,16 @@ def test_when_a_reused_plan_fails_the_model_is_told_and_both_records_are_kept(pl
 
 def test_birch_takes_its_plan_from_oak_and_an_unlike_goal_takes_none(play, store):
     play("oak planks")
-    assert play("4 planks", wood="birch")[0].model_calls == 0
+    assert play("birch planks", wood="birch")[0].plans == {"memory": 2}
     assert str(store.plans("birch_planks")[0].actions[0]) == "craft(object=birch_planks)"
     assert "Reference" not in queries(play("dirt")[1], "plan")[0]
 
 
-def test_a_starter_plan_is_only_a_reference_and_following_it_keeps_its_origin(play, store):
-    result, requests = play("oak planks", starter=True)
-    assert (result.plans, result.plan_origins) == ({"model": 2}, {"rules": 2})
-    assert all("Reference plan" in query for query in queries(requests, "plan"))
+def test_a_starter_plan_is_shown_after_a_failure_and_following_it_keeps_its_origin(play, store):
+    planks = plan(("craft", {"object": "oak_planks"}))
+    result, requests = play("oak planks", in_turn(plan(("eat", {})), planks, to="Materials:"), starter=True)
+    assert (result.plans, result.plan_origins) == ({"model": 3}, {"rules": 1})
+    assert ["Reference plan" in query for query in queries(requests, "plan")] == [False, False, True]
     assert store.plans("oak_planks")[0].planner == "rules"
 
 
@@ -103,10 +104,10 @@ def test_a_pickaxe_that_wears_out_is_no_failure_of_the_plan(resources, store):
         scene.spawn((0, 18, 0), stone_pickaxe=1, stick=4, crafting_table=1)
         with serving(sensible) as (url, requests):
             assert scene.solve("raw iron", model=settings(url), store=store).success
-        return scene.held["stick"], [query.split("\n")[0] for query in queries(requests, "plan")]
+        return scene.held["stick"], [goal_of(query) for query in queries(requests, "plan")]
 
     mine_iron(4)
-    assert mine_iron(44) == (2, ["Goal: 1 more stone_pickaxe"])
+    assert mine_iron(44) == (2, ["1 more stone_pickaxe"])
     assert [(one.successes, one.failures) for one in store.plans("raw_iron")] == [(2, 0)]
 
 

@@ -19,7 +19,7 @@ def interpreting(reply, free_plan=None):
     def script(query):
         if "Wish:" in query:
             return json.dumps(reply)
-        return free_plan if "Write one plan" in query else sensible(query)
+        return free_plan if 'Goal: "' in query else sensible(query)
 
     return serving(script)
 

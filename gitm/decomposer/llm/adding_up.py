@@ -55,11 +55,10 @@ class Totals:
 
     def _supply(self, user: _Step, name: str, count: int, path: tuple[str, ...]) -> None:
         """Meet a step's need of a material: from what is held, then from what is left over, then by getting more."""
-        members = self._facts.members(name)
-        user.material += (taken := crafting.take(self._stock, members, count))
+        user.material += (taken := crafting.take(self._stock, self._facts.members(name), count))
         if short := count - taken.total():
             self._get(name, short, path)
-            user.material[members[0]] += short
+            user.material[self._facts.typical(name)] += short
             user.after[name] = None
 
     def _get(self, name: str, count: int, path: tuple[str, ...]) -> None:
@@ -84,7 +83,7 @@ class Totals:
         """Give a step its tool, which is not used up."""
         if not (tool := next((one for one in self._tools if self._serves(one, name)), None)):
             self._get(name, 1, path)
-            self._tools[tool := self._facts.members(name)[0]] = name
+            self._tools[tool := self._facts.typical(name)] = name
         step.tool = step.tool or tool
         if maker := self._tools[tool]:
             step.after[maker] = None
@@ -102,7 +101,7 @@ class Totals:
             placed.add(name)
             step = self._steps[name]
             goal = Goal(
-                object=self._facts.members(name)[0],
+                object=self._facts.typical(name),
                 any_of=name if name in self._facts.groups else None,
                 count=step.count,
                 material=dict(step.material),

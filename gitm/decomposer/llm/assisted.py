@@ -87,7 +87,7 @@ class CorrectedDecomposer:
     def _label(self, goal: Goal) -> Goal:
         if goal.object in self._unverified:
             return self._unverified.label(goal)
-        return goal.model_copy(update={"info": self._knowledge.on_goal(goal).text})
+        return goal.model_copy(update={"info": self._routes.text_on(goal.target)})
 
 
 class AssistedDecomposer:

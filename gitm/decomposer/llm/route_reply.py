@@ -15,7 +15,7 @@ Word = Annotated[str, Field(max_length=80)]
 Amount = Annotated[int, Field(ge=1, le=MOST_OF_ONE)]
 Verb = Literal["mine", "craft", "smelt", "hunt", "other", "none"]
 
-_WORD = {"type": "string", "maxLength": 40}
+_WORD = {"type": "string", "pattern": "^[a-z0-9_]{1,40}$"}
 _AMOUNT = {"type": "integer", "minimum": 1, "maximum": MOST_OF_ONE}
 _MATERIAL = object_schema({"count": _AMOUNT, "item": _WORD})
 SCHEMA = object_schema(
