@@ -32,6 +32,7 @@ GRADES: dict[str, Grade] = {
     "success": "success",
     "timeout": "budget_exceeded",
     "budget": "budget_exceeded",
+    "unscored": "unscored",
     **{name: name for name in BAD_ANSWERS},
 }
 

@@ -20,6 +20,7 @@ from gitm.runtime.storage.trace import TRACE
 from gitm.tasks.task import Task
 
 ATTEMPTS = 3  # in one launch
+NO_OWN_GOALS = "Only a model sets its own goals: give --model."
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,8 @@ class Runner:
         task = self.tasks[key.task]
         if task.unsupported:
             self.folder.keep(self._unplayed(key, "unsupported", task.unsupported, Usage()))
+        elif task.is_open_ended and not self.settings.model:
+            self.folder.keep(self._unplayed(key, "unsupported", NO_OWN_GOALS, Usage()))
         elif (flaw := task.flaw) and not (flaw.for_rules and self.settings.model):
             failed = self._unplayed(key, "env_failure", flaw.detail, Usage())
             self.folder.keep(failed.model_copy(update={"ending": "infeasible", "flaw": flaw.cause}))

@@ -1,15 +1,20 @@
 """The shipped knowledge together with what a user imported."""
 
+import hashlib
+import tempfile
 import textwrap
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from contextlib import closing
+from functools import cache, cached_property, lru_cache
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from gitm.knowledge.documents import Document, find_document
-from gitm.knowledge.embedders import DEFAULT, Embedder, load_embedder
+from gitm.knowledge.embedders import DEFAULT, Embedder, Vectors, load_embedder
 from gitm.knowledge.index import Index, Passage, name_key
-from gitm.knowledge.indexing import Progress
+from gitm.knowledge.indexing import IndexBuilder, Progress
+from gitm.knowledge.page import Page
 from gitm.knowledge.query import QueryReader
 from gitm.knowledge.ranking import Ranked, rank
 from gitm.knowledge.sections import obtaining
@@ -118,18 +123,67 @@ class KnowledgeBase:
             else:
                 yield Hit(**dict(self.shipped.documents[best.page - 1]), score=one.score)
 
+    def _title(self, name: str) -> str:
+        return self.shipped.items[name].title if name in self.shipped.items else name
+
+    def _best_page(self, index: Index, name: str) -> tuple[Ranked, Vectors]:
+        """Search for how to obtain an item, and return the best page with the query's vector."""
+        query = self._reader.read(f"how to obtain {self._title(name)}")
+        ranked = rank(index, query, vector := index.embedder.query(query.text), 1)
+        return max(ranked, key=lambda one: one.named), vector
+
     def _imported_on(self, name: str) -> Quotation:
         if not (index := self._imported):
             return Quotation()
-        title = self.shipped.items[name].title if name in self.shipped.items else name
-        query = self._reader.read(f"how to obtain {title}")
-        ranked = rank(index, query, vector := index.embedder.query(query.text), 1)
-        best = max(ranked, key=lambda one: one.named)
-        first, *others = best.passages
+        best, vector = self._best_page(index, name)
         if best.named:
-            return _quoted([first, *(one for one in others if one.section and obtaining(one.section) > 0)])
+            return _on_obtaining(best)
+        title, first = self._title(name), best.passages[0]
         is_named = f" {name_key(title)} " in f" {name_key(f'{first.title} {first.section} {first.text}')} "
         return _quoted([first]) if is_named and index.cosine(vector, first.id) >= NEAR else Quotation()
+
+
+class ServerKnowledgeBase(KnowledgeBase):
+    """The knowledge base in a world with changed rules. What is retrieved from the server's wiki replaces the rest."""
+
+    def __init__(self, shipped: ShippedKnowledge, imported: Index | None, wiki: tuple[Page, ...], rules: str) -> None:
+        """`rules` tells this set of rules from any other, even where no page tells of it."""
+        super().__init__(shipped, imported)
+        self._wiki = wiki
+        self.digest = hashlib.sha256(repr((self.digest, wiki, rules)).encode()).hexdigest()[:16]
+        self._from_wiki = cache(self._retrieve_from_wiki)
+
+    def on_item(self, name: str) -> Quotation:
+        """With a wiki, our articles and imported pages are left out: they may speak of any changed rule in passing."""
+        if not self._wiki:
+            return super().on_item(name)
+        own = [one for one in self.shipped.documents_on_item(name) if one.kind == "item"]
+        usual = Quotation(" ".join(one.lead for one in own), tuple(one.source for one in own))
+        return self._from_wiki(self.shipped.facts.members(name)[0]) or usual
+
+    def on_goal(self, goal: Goal) -> Quotation:
+        return self.on_item(goal.object) if self._wiki else super().on_goal(goal)
+
+    def _retrieve_from_wiki(self, name: str) -> Quotation | None:
+        best, _ = self._best_page(_indexed(self._wiki), name)
+        return _on_obtaining(best) if best.named == 1 else None
+
+
+@lru_cache(maxsize=8)
+def _indexed(pages: tuple[Page, ...]) -> Index:
+    """Index a few pages for this process alone. The index goes on reading its file once that is removed."""
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        closing(IndexBuilder(load_embedder(DEFAULT))) as builder,
+    ):
+        builder.add_source(pages)
+        builder.write(path := Path(folder, "wiki.db"))
+        return Index(path)
+
+
+def _on_obtaining(page: Ranked) -> Quotation:
+    first, *others = page.passages
+    return _quoted([first, *(one for one in others if one.section and obtaining(one.section) > 0)])
 
 
 def _with_section(passage: Passage) -> str:

@@ -9,6 +9,7 @@ from typing import Self
 from gitm import __version__
 from gitm.agent.assignment import GoalSource
 from gitm.agent.components import AgentComponents
+from gitm.agent.goal_sources.curriculum import CurriculumSource
 from gitm.agent.goal_sources.task import TaskSource
 from gitm.agent.remote.client import AgentClient
 from gitm.agent.remote.source import RemoteSource
@@ -24,7 +25,8 @@ from gitm.records.plans import counts_by_key
 from gitm.records.results import MemberResult, Result
 from gitm.records.settings import Condition
 from gitm.records.usage import Usage
-from gitm.runtime.referee import SoloReferee, TeamReferee, summed
+from gitm.runtime.planning_referees import ChecksReferee, OpenEndedReferee
+from gitm.runtime.referee import Referee, SoloReferee, TeamReferee, summed
 from gitm.runtime.resources import NO_EXTRAS, Extras, Resources
 from gitm.runtime.session import Session
 from gitm.runtime.settings import Settings
@@ -90,6 +92,7 @@ class Episode:
         extras: Extras = NO_EXTRAS,
     ) -> Self:
         """Put the agent together for a task, which also gets the settings' inventory. `answers` replace the model's."""
+        resources = resources.for_task(task, seed)
         components = resources.components(
             settings.model, settings.parts, memory, learns=learns, store=store, source=answers, extras=extras
         )
@@ -115,10 +118,18 @@ class EpisodeSession(Session):
     def __init__(self, episode: Episode, prepared: PreparedWorld, listeners: Sequence[Listener] = ()) -> None:
         self.episode, self.counts = episode, EventCounts(prepared)
         super().__init__(episode.resources, episode.settings, episode.components, prepared, [self.counts, *listeners])
-        shared = self, episode.task, self.counts.milestones
-        self.referee = TeamReferee(*shared) if prepared.team else SoloReferee(*shared, episode.condition, episode.seed)
+        self.referee = self._choose_referee()
         self.listeners.append(self.referee)
         self.referee.assignment.deadline = episode.last_tick
+
+    def _choose_referee(self) -> Referee:
+        episode = self.episode
+        shared = self, episode.task, self.counts.milestones
+        if self.prepared.team:
+            return TeamReferee(*shared)
+        if episode.task.is_open_ended:
+            return OpenEndedReferee(*shared)
+        return ChecksReferee(*shared) if episode.task.checks else SoloReferee(*shared, episode.condition, episode.seed)
 
     def play(self) -> Result:
         """Play to the end. What cuts it short is kept as the episode's failure, so that there is still a result."""
@@ -152,6 +163,8 @@ class EpisodeSession(Session):
             ]
         if episode.client:
             return [RemoteSource(episode.client, self.interface, assignment, self.referee.is_met)]
+        if episode.task.is_open_ended and (model := self.components.model):
+            return [CurriculumSource(model, self.interface, self.counts.milestones, episode.last_tick)]
         return [TaskSource(assignment, self.components, self.interface)]
 
     @property
@@ -170,7 +183,7 @@ class EpisodeSession(Session):
     def result(self, stop: Stop | None = None) -> Result:
         """The result as things stand. `stop` is the reason to give if the goal is not met."""
         episode, settings, prepared, counts = self.episode, self.settings, self.prepared, self.counts
-        failure = None if self.referee.is_met() else stop or self._why_not()
+        failure = None if self.referee.is_met() else self.referee.explained(stop or self._why_not())
         ends = [body.status() for body in prepared.bodies]
         lines = Counter(line.speaker for line in counts.transcript)
         members = {
@@ -209,6 +222,7 @@ class EpisodeSession(Session):
             warnings=tuple(prepared.warnings),
             agents=members if prepared.team else {},
             built=self.referee.built(),
+            points=self.referee.points(),
             reflex_kills=sum(interface.reflexes.kills for interface in self.interfaces),
             **self.components.planning_counts(self.interface.facts),
             **dict(episode.usage),

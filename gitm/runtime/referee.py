@@ -7,15 +7,17 @@ from functools import cached_property
 
 from gitm import paths
 from gitm.agent.assignment import Assignment
+from gitm.agent.state import Stop
 from gitm.objectives.kinds import kind_of
 from gitm.objectives.scoring import are_met, still_to_do
-from gitm.records.events import ActionStarted, Decomposed, Event, FedBack, Interpreted, Perturbed
+from gitm.records.events import ActionStarted, Decomposed, Event, FedBack, Interpreted, InventoryChanged, Perturbed
 from gitm.records.plans import Objective
 from gitm.records.settings import Condition
 from gitm.runtime.session import Session
 from gitm.runtime.stages import Stages
 from gitm.tasks import blueprints
-from gitm.tasks.task import Task
+from gitm.tasks.task import Setback, Task
+from gitm.world.commands import read_command
 
 PERTURBATIONS = ("execution_error", "interruption", "mission_update")
 NEAREST = 4
@@ -71,6 +73,14 @@ class Referee:
     def owes_side_request(self) -> bool:
         return False
 
+    def explained(self, stop: Stop) -> Stop:
+        """The ending to report for a goal that is not met, given why play stopped."""
+        return stop
+
+    def points(self) -> int | None:
+        """The score of a task that has no pass mark."""
+        return None
+
     def built(self) -> float | None:
         """The share of the team's blueprint that stands, if it has one."""
         team, block_at = self._prepared.team, self._prepared.block_at
@@ -90,7 +100,10 @@ class TeamReferee(Referee):
 
 
 class SoloReferee(Referee):
-    """Scores one agent, and perturbs it after a seeded number of stages, so midway at any agent's pace."""
+    """Scores one agent, and perturbs it after a seeded number of stages, so midway at any agent's pace.
+
+    A task's own setbacks come under every condition.
+    """
 
     def __init__(
         self, session: Session, task: Task, ever_held: Collection[str], condition: Condition, seed: int
@@ -98,6 +111,7 @@ class SoloReferee(Referee):
         super().__init__(session, task, ever_held)
         self._text, self._side, self._seed = task.instruction, tuple[Objective, ...](), f"{task.id} {seed}"
         self._due: dict[str, int] = {}  # each perturbation that is still to come, and after how many stages
+        self._setbacks = list(task.setbacks)  # that are still to come
         self._fights = self._has_one_life or any(kind_of(objective).is_fight for objective in self.goal)
         self._table = paths.shipped_table("benchmarks", "conditions.toml")
         for name in (name for name in PERTURBATIONS if condition in (name, "combined")):
@@ -117,6 +131,9 @@ class SoloReferee(Referee):
 
     def __call__(self, event: Event) -> None:
         super().__call__(event)
+        if isinstance(event, InventoryChanged):
+            while self._setbacks and (self._holds(self._setbacks[0].once_held) or self._holds(self.goal)):
+                self._set_back(self._setbacks.pop(0))
         if isinstance(event, Decomposed | FedBack):
             self._left = still_to_do(self._resources.facts, self._left, self._prepared.body.status())
         if isinstance(event, ActionStarted):
@@ -158,6 +175,19 @@ class SoloReferee(Referee):
             self._interface.fumbles = True
             self._report("an action failed without effect")
 
+    def _set_back(self, setback: Setback) -> None:
+        prepared, facts = self._prepared, self._resources.facts
+        assert prepared.take_away and prepared.carry_out
+        held = dict(prepared.body.status().inventory)
+        for item in (item for name in setback.loses for item in facts.members(name)):
+            for _ in range(held.get(item, 0)):
+                prepared.take_away(item)
+        for text in setback.commands:
+            prepared.carry_out(read_command(facts, text))
+        if setback.new_goal:
+            self._switch_to(setback.new_goal)
+        self._report(setback.what)
+
     def _more(self, name: str, count: int) -> Objective:
         return Objective(name=name, count=self._interface.player.count(self._resources.facts.members(name)) + count)
 
@@ -175,9 +205,12 @@ class SoloReferee(Referee):
             return abs(Stages(self._resources, [Objective(name=name)], self._opening).length - self.stages.length)
 
         others = self._not_in_goal(self._table["updates"])
-        self.goal = self._left = (self._more(self._draw("update").choice(sorted(others, key=unlikeness)[:NEAREST]), 1),)
-        self._text = f"Forget the task so far. Now {self.goal[0]}."
-        self._milestones = ()
-        del self.stages
-        self._due = dict.fromkeys(self._due, 0)  # their moments were stages of the old goal
+        self._switch_to((self._more(self._draw("update").choice(sorted(others, key=unlikeness)[:NEAREST]), 1),))
         self._report(f"the goal was replaced: {self.goal[0]}")
+
+    def _switch_to(self, goal: tuple[Objective, ...]) -> None:
+        self.goal = self._left = goal
+        self._text = f"Forget the task so far. Now {', and '.join(map(str, goal))}."
+        self._milestones = ()
+        vars(self).pop("stages", None)
+        self._due = dict.fromkeys(self._due, 0)  # their moments were stages of the old goal

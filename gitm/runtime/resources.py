@@ -10,10 +10,12 @@ from gitm.game.facts import GameFacts
 from gitm.game.palette import Palette
 from gitm.interface.action_table import ACTIONS, ActionTable
 from gitm.interface.actions.custom import CustomAction
-from gitm.knowledge.base import KnowledgeBase
+from gitm.knowledge.base import KnowledgeBase, ServerKnowledgeBase
 from gitm.knowledge.facts import GAME_VERSION, load_facts
 from gitm.knowledge.imports import open_imported
 from gitm.knowledge.indexing import Progress
+from gitm.knowledge.page import Page
+from gitm.knowledge.server_wiki import wiki_pages
 from gitm.knowledge.shipped import ShippedKnowledge
 from gitm.llm.exchange import AnswerSource
 from gitm.llm.model import Model
@@ -24,6 +26,8 @@ from gitm.planner.protocol import Planner
 from gitm.planner.rules import RulePlanner
 from gitm.records.settings import ModelSettings, Parts
 from gitm.tasks.arena import Arena
+from gitm.tasks.task import Task
+from gitm.world.data_pack import DataPack
 
 
 @dataclass(frozen=True)
@@ -44,13 +48,30 @@ NO_EXTRAS = Extras()
 
 @dataclass(frozen=True)
 class Resources:
-    """The game facts of one version, with what is built from them once."""
+    """The game facts of one version, with what is built from them once.
+
+    Under a data pack, `facts` and `palette` are the world's. The knowledge and the decomposer keep the game's own.
+    """
 
     facts: GameFacts
     palette: Palette
     knowledge: ShippedKnowledge
     decomposer: RuleDecomposer
+    pack: DataPack | None = None
+    wiki: tuple[Page, ...] = ()  # that tells of the pack
     _arena_decomposers: dict[type[RuleDecomposer], RuleDecomposer] = field(default_factory=dict, init=False)
+
+    def for_task(self, task: Task | None, seed: int) -> "Resources":
+        """Return the resources of a task's world on this seed: these, unless the task changes the rules."""
+        if not (task and task.rules) or self.pack:
+            return self
+        facts = (pack := task.rules.draw(self.facts, seed)).applied_to(self.facts)
+        wiki = wiki_pages(self.facts, pack, seed) if task.rules.is_documented else ()
+        return replace(self, facts=facts, palette=Palette(facts), pack=pack, wiki=wiki)
+
+    def informed_decomposer(self) -> RuleDecomposer:
+        """A rule decomposer that knows the world's true rules. It is for scoring, and never for the agent."""
+        return RuleDecomposer(self.facts, lambda goal: "") if self.pack else self.decomposer
 
     def decomposer_for(self, arena: Arena | None) -> RuleDecomposer:
         """The rule decomposer that knows what can be had in an arena, or in the Overworld."""
@@ -74,11 +95,16 @@ class Resources:
         """Assemble the agent. Without decomposition or knowledge good plans fail, so it learns nothing."""
         learns = learns and parts.memory and parts.decomposition and parts.knowledge and extras == NO_EXTRAS
         memory = Memory(snapshot, self.knowledge.similar, ACTION_FOR, learns=learns, store=store if learns else None)
-        components = AgentComponents(self.decomposer, RulePlanner(self.facts), memory, parts.reuse, extras.table)
+        believed = self.knowledge.facts if self.pack else self.facts
+        components = AgentComponents(self.decomposer, RulePlanner(believed), memory, parts.reuse, extras.table)
         if settings:
             model = Model(settings, source)
-            knowledge = KnowledgeBase(self.knowledge, open_imported() if parts.knowledge else None)
-            components = components.with_model(model, self.facts, knowledge, self.decomposer, parts)
+            imported = open_imported() if parts.knowledge else None
+            knowledge = KnowledgeBase(self.knowledge, imported)
+            if self.pack:
+                knowledge = ServerKnowledgeBase(self.knowledge, imported, self.wiki, self.pack.model_dump_json())
+            components = components.with_model(model, believed, knowledge, self.decomposer, parts)
+            components = replace(components, imported=imported.about.digest if imported else None)
         return replace(components, planner=extras.planner, reuses=False) if extras.planner else components
 
 

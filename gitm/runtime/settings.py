@@ -45,8 +45,13 @@ class Settings(Record):
     def is_guest(self) -> bool:
         return bool(self.server) and not self.break_built
 
+    @property
+    def has_own_budget(self) -> bool:
+        """Whether the user set the model's most calls, by a flag, the environment or a file."""
+        return self.model is not None and "max_calls" in self.model.model_fields_set
+
     def for_task(self, task: Task) -> "Settings":
-        """Apply the task's own time limit, difficulty and biome, except those that the user gave.
+        """Apply the task's own time limit, difficulty, biome and budget of calls, except those that the user gave.
 
         A team is always assisted.
         """
@@ -54,6 +59,8 @@ class Settings(Record):
         waits = (kind_of(leaf).seconds_each * leaf.count for one in task.wants for leaf in one.leaves)
         if "time_limit" in own and task.time_limit is None:
             own["time_limit"] = max(self.time_limit, min(LONGEST_TIME, sum(waits) * WAITING_MARGIN))
+        if self.model and task.max_calls is not None and not self.has_own_budget:
+            own["model"] = self.model.model_copy(update={"max_calls": task.max_calls})
         if task.team:  # a teammate's `obtain` is decomposed by the facts
             own["parts"] = self.parts.model_copy(update={"assist": True})
         return self.model_copy(update={name: value for name, value in own.items() if value is not None})

@@ -19,7 +19,7 @@ class Stages:
         self, resources: Resources, objectives: Sequence[Objective], held: Mapping[str, int], named: Sequence[str] = ()
     ) -> None:
         self._facts = facts = resources.facts
-        steps = goal_tree(facts, resources.decomposer, objectives, State(inventory=dict(held))).steps
+        steps = goal_tree(facts, resources.informed_decomposer(), objectives, State(inventory=dict(held))).steps
         self._objectives, self.length = objectives, len(steps)
         wanted = (objective.name for objective in objectives if kind_of(objective).ends_in_items)
         known = {item for name in wanted for item in facts.members(name)} | {*held}

@@ -44,8 +44,10 @@ class PreparedWorld:
     take_away: Callable[[str], None] | None = None  # an item, where the world allows it
     mates: Sequence[Body] = ()
     work_area: WorkArea | None = None  # of an arena
-    block_at: Callable[[Position], str] | None = None  # where a blueprint is scored
+    block_at: Callable[[Position], str] | None = None  # where a building is scored
     team: Team | None = None  # the task's, with its blueprint where it is to be built
+    placed: Callable[[], Mapping[Position, str]] | None = None  # the body's blocks that still stand
+    carry_out: Callable[[Command], None] | None = None  # a command during play, where the world allows it
     cleanup: ExitStack = field(default_factory=ExitStack)  # run on leaving, while the world is still open
 
     @property
@@ -55,7 +57,8 @@ class PreparedWorld:
 
 def make_world(resources: Resources, settings: Settings, seed: int) -> EmbeddedWorld:
     save, palette = settings.save, resources.palette
-    terrain = SavedTerrain(save, resources.facts, palette, seed) if save else GeneratedTerrain(palette, seed)
+    ores = resources.pack.ores if resources.pack else ()
+    terrain = SavedTerrain(save, resources.facts, palette, seed) if save else GeneratedTerrain(palette, seed, ores)
     return EmbeddedWorld(resources.facts, palette, terrain, PRESETS[settings.preset], seed, settings.difficulty)
 
 
@@ -77,7 +80,8 @@ class WorldFactory:
         self, resources: Resources, seed: int, task: Task | None = None, username: str | None = None
     ) -> Iterator[PreparedWorld]:
         """Open a world with the task set up. Leaving closes it, and frees the memory of all that played in it."""
-        username = username or self._settings.username
+        username, resources = username or self._settings.username, resources.for_task(task, seed)
+        _check_world(self._settings, [task] if task else [])
         if task and task.team:
             opened = self._open_team(resources, seed, task, task.team, username)
         else:
@@ -91,7 +95,15 @@ class WorldFactory:
         if not self._server:
             with closing(make_world(resources, settings, seed)) as world:
                 operator = embedded.EmbeddedOperator(body := world.spawn(inventory, biome=settings.biome))
-                yield PreparedWorld(world, body, _carry_out(resources, texts, operator.carry_out), operator.take_away)
+                yield PreparedWorld(
+                    world,
+                    body,
+                    _carry_out(resources, texts, operator.carry_out),
+                    operator.take_away,
+                    block_at=lambda at: world.block(at).name,
+                    placed=partial(body.statistics.standing, world.block),
+                    carry_out=operator.carry_out,
+                )
             return
         login = Login(name, settings.auth)
         with closing(Bot(self._server, login, resources.facts, resources.palette, self._tell)) as bot:
@@ -134,6 +146,7 @@ class WorldFactory:
     def check(self, resources: Resources, tasks: Sequence[Task], seed: int) -> str:
         """Raise any fault in the settings before anything is played, and return the world's name."""
         playable = [task for task in tasks if not task.unsupported]
+        _check_world(self._settings, playable)
         teams = [(task, task.team) for task in playable if task.team]
         for task, team in teams:
             _check_team(self._settings, task, team)
@@ -176,6 +189,21 @@ def _embedded_team(
             block_at=lambda at: world.block(at).name,
             team=team,
         )
+
+
+def _check_world(settings: Settings, tasks: Sequence[Task]) -> None:
+    """Raise InputError for a task that cannot be played on the server, or in the save, that the settings name."""
+    for task in tasks:
+        if task.rules and (settings.server or settings.save):
+            fault = "changes the rules and the ores of a generated world"
+        elif task.setbacks and settings.server:
+            fault = "changes the embedded world during play"
+        elif task.checks and settings.server:
+            fault = "is scored from the embedded world's own record"
+        else:
+            continue
+        flag = "--server" if settings.server else "--world"
+        raise InputError(f"{task.id} {fault}: leave out {flag}, or choose other tasks with --only.")
 
 
 def _check_team(settings: Settings, task: Task, team: Team) -> None:

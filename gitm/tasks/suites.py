@@ -8,7 +8,10 @@ from gitm.game.facts import GameFacts
 from gitm.records.plans import Objective
 from gitm.tasks.formats.minedojo import MineDojo
 from gitm.tasks.formats.minedojo_specs import MineDojoSpec
+from gitm.tasks.planning import planning_tasks
 from gitm.tasks.task import Suite, Task
+
+PLANNING_SUITES = ("planning", "planning-short")
 
 
 def suite_names() -> list[str]:
@@ -19,6 +22,12 @@ def load_suite(facts: GameFacts, name: str) -> Suite:
     table = paths.shipped_table("benchmarks", "suites", f"{name}.toml")
     if "starts" in table:
         return Suite(name=name, tasks=tuple(_tech_tree(MineDojo(facts), table)))
+    if "tracks" in table:
+        return Suite(name=name, tasks=tuple(planning_tasks(table)), seeds=table["seeds"])
+    if "subset_of" in table:
+        whole = {task.id: task for task in load_suite(facts, table["subset_of"]).tasks}
+        chosen = (whole[id_].model_copy(update={"max_calls": calls}) for id_, calls in table["max_calls"].items())
+        return Suite(name=name, tasks=tuple(chosen), seeds=table["seeds"])
     tasks = (
         Task(
             id=id_,

@@ -12,6 +12,8 @@ from gitm.game.timing import Difficulty
 from gitm.objectives.scoring import at_start
 from gitm.records.plans import Objective, Record, State
 from gitm.records.teams import Flaw, Team
+from gitm.tasks.checks import AnyCheck
+from gitm.tasks.rule_changes import RuleChanges
 from gitm.world import commands
 
 LONGEST_TEXT = 2000
@@ -26,6 +28,16 @@ class MobSpawn(Record):
     mob: str
     low: Position
     high: Position
+
+
+class Setback(Record):
+    """A perturbation that is part of a task. It comes as soon as these items are held, or else the goal is met."""
+
+    what: str  # for the result and the trace; the agent is not told
+    once_held: tuple[Objective, ...]
+    loses: tuple[str, ...] = ()  # all that is held of these items or groups
+    commands: tuple[str, ...] = ()
+    new_goal: tuple[Objective, ...] = ()
 
 
 class Task(Record):
@@ -49,6 +61,11 @@ class Task(Record):
     time_limit: float | None = None
     milestones: tuple[str, ...] = ()  # the items whose times an evaluation reports
     paper: float | None = None  # the paper's success, in per cent
+    max_calls: int | None = None  # of a model, unless the user gave a budget
+    rules: RuleChanges | None = None
+    setbacks: tuple[Setback, ...] = ()
+    checks: tuple[AnyCheck, ...] = ()  # that score it in place of its wants; the agent never sees them
+    is_open_ended: bool = False  # the model sets its own goals, and there is no pass mark
 
     @property
     def instruction(self) -> str:
@@ -57,7 +74,7 @@ class Task(Record):
     @property
     def is_free(self) -> bool:
         """Whether only a judge can score it."""
-        return any(objective.is_free for objective in self.wants)
+        return not self.checks and any(objective.is_free for objective in self.wants)
 
     @property
     def flaw(self) -> Flaw | None:

@@ -1,7 +1,7 @@
 """A body's statistics, such as "kill cow". They count what the world has carried out, whatever the goal is."""
 
 from collections import Counter, OrderedDict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from gitm.game import digging
 from gitm.game.facts import GameFacts
@@ -32,6 +32,10 @@ class Statistics:
         self._held: str | None = None
         self._block = palette.blocks[0]
         self._foe: Creature | None = None
+
+    def standing(self, block: Callable[[Position], Block]) -> dict[Position, str]:
+        """Return the item in each cell where the body placed a block that is still there."""
+        return {at: item for at, item in self._placed.items() if block(at) == self._facts.placed(item)}
 
     def begin(self, primitive: do.Primitive) -> None:
         """Note the block or mob that the primitive may remove."""

@@ -21,7 +21,10 @@ if TYPE_CHECKING:
     from gitm.runtime.settings import Settings
 
 ABLATION = "ablation"
-SUITE_HELP = "diamond, overworld, minedojo-techtree, ablation, or a MineDojo, MineStudio, MineCollab or Bonsai path."
+SUITE_HELP = (
+    "planning, planning-short, diamond, overworld, minedojo-techtree, ablation,"
+    " or a MineDojo, MineStudio, MineCollab or Bonsai path."
+)
 EpisodeFilter = Literal["all", "failures"]
 
 
@@ -93,9 +96,10 @@ def evaluate(
     from gitm.evaluation.results.folder import ResultsFolder
     from gitm.evaluation.workers import workers
     from gitm.objectives.inventory import read_inventory
-    from gitm.report import summary_views, views
+    from gitm.report import planning_views, summary_views, views
     from gitm.runtime.resources import NO_EXTRAS
     from gitm.runtime.world_factory import WorldFactory
+    from gitm.tasks.suites import PLANNING_SUITES
 
     resources = WorldFactory(settings, output.tell).resources(output.indexing)  # indexed before any worker starts
     if resources.facts.version != facts.version:
@@ -124,7 +128,10 @@ def evaluate(
         if is_ablation:
             ablation = ablate(evaluation, settings, folder, pool, lambda one: output.tell(views.practice_line(one)))
         summary = ablation if is_ablation else evaluation.play(settings, folder, pool, replay=source)
-        view = summary_views.ablation_view(ablation) if is_ablation else summary_views.summary_view(summary)
+        if suite.strip().lower() in PLANNING_SUITES:
+            view = planning_views.planning_view(summary, list(dict.fromkeys(task.scenario for task in tasks)))
+        else:
+            view = summary_views.ablation_view(ablation) if is_ablation else summary_views.summary_view(summary)
         output.console(as_json).print(view)
         for row in folder.rows() if harness.videos else ():
             _film(row, harness.videos == "all", video, pool)

@@ -39,7 +39,7 @@ class EmbeddedBody(PlayerEntity):
         super().__init__(world, spawn, inventory, username, boost)
         self.mobs, rules = mobs, PrimitiveRules(self, mobs)
         self._rules = {kind: getattr(rules, to_snake(kind.__name__)) for kind in Primitive.__subclasses__()}
-        self._statistics = Statistics(self, world.facts, world.palette)
+        self.statistics = Statistics(self, world.facts, world.palette)
         self._running: PrimitiveRun | None = None
         self._outcome: Outcome | None = DONE
 
@@ -62,7 +62,7 @@ class EmbeddedBody(PlayerEntity):
             worn=tuple(slot.item for slot in held.worn) if held.worn else (),
             enchanted=held.enchanted,
             offers=self.offers,
-            deeds=self._statistics.counts,
+            deeds=self.statistics.counts,
             killed_by=self._killed_by,
         )
 
@@ -95,14 +95,14 @@ class EmbeddedBody(PlayerEntity):
 
     def _attempt(self, primitive: Primitive) -> PrimitiveRun:
         yield from self._until_landed()
-        self._statistics.begin(primitive)
+        self.statistics.begin(primitive)
         try:
             yield from self._rules[type(primitive)](primitive)
         except RefusedError as refusal:
             yield 1  # so that not even a loop of refusals can stop the clock
             self._finish(Outcome(False, str(refusal)))
         else:
-            self._statistics.end(primitive)
+            self.statistics.end(primitive)
             yield from self._until_landed()
             self._finish(DONE)
 

@@ -3,11 +3,12 @@
 import hashlib
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from gitm.game.palette import MIN_Y, SEA_LEVEL, SOLID, TREE, Cells, Palette, Position
+from gitm.world.data_pack import OreBand
 from gitm.world.embedded.terrain.generator import caves, land, plants, rock, sites, trees, veins
 from gitm.world.embedded.terrain.generator.noise import Ints
 from gitm.world.embedded.terrain.generator.tables import tables_for
@@ -23,8 +24,9 @@ class GeneratedTerrain:
 
     name = "generated"
 
-    def __init__(self, palette: Palette, seed: int) -> None:
+    def __init__(self, palette: Palette, seed: int, moved_ores: Sequence[OreBand] = ()) -> None:
         self._palette, self._tables = palette, tables_for(palette)
+        self._veins = self._tables.veins_with(moved_ores, palette.ids)
         self._seed = int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:7])
 
     def chunk(self, chunk: Chunk) -> Cells:
@@ -33,7 +35,7 @@ class GeneratedTerrain:
         tops, biomes, highest = rock.survey(*place, t.zones)
         rimmed = rock.shape_rock(*place, t.basics, t.soils, tops, biomes, highest)
         caves.carve_caves(rimmed, *place, t.basics, t.caves, tops)
-        veins.lay_veins(rimmed, self._seed, *chunk, air, t.hosts, t.veins, t.families[biomes])
+        veins.lay_veins(rimmed, self._seed, *chunk, air, t.hosts, self._veins, t.families[biomes])
         cells = rock.trim(rimmed, air)
         near = sites.find_sites(self._seed, *chunk, t.zones, t.farmed, t.site_rules)
         if near[1, 1] != sites.NOTHING:

@@ -9,6 +9,7 @@ import numpy as np
 
 from gitm import paths
 from gitm.game.palette import Palette
+from gitm.world.data_pack import OreBand
 from gitm.world.embedded.terrain.generator import land, rock, sites, trees, veins
 from gitm.world.embedded.terrain.generator.noise import Floats, Ints
 
@@ -46,6 +47,13 @@ class WorldgenTables:
         cover = {name: 0 for biome in self.biomes for name in biome.get("cover", {})}
         self.cover = np.array([ids[name] for name in cover])
         self.cover_odds = self._counts("cover", cover) / 256
+
+    def veins_with(self, bands: Sequence[OreBand], ids: Ids) -> Floats:
+        """Return the veins with these ores moved. The others keep their rows, and so their places in the world."""
+        kept = self.veins.copy()
+        kept[np.isin(kept[:, veins.IN_STONE], [ids[band.ore] for band in bands]), veins.PER_CHUNK] = 0
+        rows = ({"block": one.ore, "count": one.veins, "size": one.size, "y": (one.low, one.high)} for one in bands)
+        return np.array([*kept, *(_vein(row, ids, ()) for row in rows)], dtype=float)
 
     def _counts(self, key: str, usual: Mapping[str, float]) -> Floats:
         counts = [[biome.get(key, {}).get(name, count) for name, count in usual.items()] for biome in self.biomes]

@@ -1,0 +1,95 @@
+"""The goal source of open-ended play: the model chooses each next item, as in Voyager's automatic curriculum."""
+
+from collections.abc import Collection
+from functools import partial
+
+from pydantic import BaseModel, Field
+
+from gitm.agent.assignment import Assignment, GoalSource, Script
+from gitm.agent.state import Stop
+from gitm.game import names
+from gitm.game.timing import TICKS_PER_SECOND, until_night
+from gitm.interface.interface import Interface
+from gitm.llm.exchange import Question, object_schema
+from gitm.llm.model import Model, prompt
+from gitm.llm.replies import BadReplyError
+from gitm.records.errors import BudgetError, NoAnswerError
+from gitm.records.events import Interpreted
+from gitm.records.plans import Objective
+from gitm.world.scheduler import think
+
+GOAL_SECONDS, GOAL_CALLS = 600, 12  # after which a goal is given up
+TRIES = 5  # at naming one goal
+FAILURES_SHOWN, SIGHTS_SHOWN, LONGEST_REASON = 6, 12, 120
+SCHEMA = object_schema({"thoughts": {"type": "string"}, "item": {"type": "string"}})
+
+
+class NextItem(BaseModel):
+    """The item that a model chooses to get next."""
+
+    item: str = Field(max_length=80)
+
+
+class CurriculumSource(GoalSource):
+    """Asks the model for an item that it has never held, has the agent pursue that for a while, and asks again."""
+
+    def __init__(self, model: Model, interface: Interface, ever_held: Collection[str], deadline: int) -> None:
+        self._model, self._interface, self._ever_held, self._deadline = model, interface, ever_held, deadline
+        self._failures: dict[str, str] = {}  # why, for each item; the latest last
+
+    def assignments(self) -> Script[None]:
+        while not self.stop:
+            try:
+                name = yield from think(partial(self._choose, self._situation()))
+            except (BudgetError, NoAnswerError) as error:
+                self.stop = Stop(error.status, str(error))
+            else:
+                yield from self._pursue(name)
+
+    def _pursue(self, name: str) -> Script[None]:
+        interface, meter, objectives = self._interface, self._model.meter, (Objective(name=name),)
+        last_tick = min(self._deadline, interface.status.tick + GOAL_SECONDS * TICKS_PER_SECOND)
+        last_call = meter.usage.model_calls + GOAL_CALLS
+
+        def is_overdue() -> bool:
+            return interface.status.tick > last_tick or meter.usage.model_calls > last_call
+
+        interface.emit(Interpreted(interface.status.tick, objectives))
+        yield (assignment := Assignment(objectives, deadline=last_tick, until=is_overdue))
+        self._failures.pop(name, None)
+        if self._is_new(name):
+            self._failures[name] = assignment.stop.reason[:LONGEST_REASON] if assignment.stop else "It took too long."
+
+    def _is_new(self, name: str) -> bool:
+        return not any(item in self._ever_held for item in self._interface.facts.members(name))
+
+    def _situation(self) -> str:
+        state, seconds = self._interface.state(), (self._deadline - self._interface.status.tick) // TICKS_PER_SECOND
+        sights = sorted(state.nearby, key=lambda name: state.nearby[name].distance)[:SIGHTS_SHOWN]
+        dusk = until_night(state.time_of_day)
+        failures = [f"- {name}: {why}" for name, why in self._failures.items() if self._is_new(name)]
+        lines = [
+            f"Time left: {seconds} seconds. {f'Night falls in {dusk:.0f} seconds.' if dusk else 'It is night.'}",
+            f"Place: {state.biome}, {'underground' if state.underground else 'outdoors'}, y = {state.position[1]}.",
+            f"Health: {state.health:g} of 20. Food: {state.food} of 20.",
+            f"In sight: {', '.join(sights) or 'nothing'}.",
+            f"Inventory: {names.counts(state.inventory) or 'empty'}.",
+            f"Obtained so far: {', '.join(self._ever_held) or 'nothing'}.",
+        ]
+        return "\n".join([*lines, *(["Failed:", *failures[-FAILURES_SHOWN:]] if failures else [])])
+
+    def _choose(self, situation: str) -> str:
+        """Ask until the model names a real item that is new, telling it what was wrong with its last answer."""
+        complaint = ""
+        for attempt in range(TRIES):
+            messages = (("system", prompt("curriculum")), ("user", f"{situation}\n{complaint}".strip()))
+            asked = {"about": "choose a goal", "messages": messages, "reply_schema": SCHEMA, "resample": attempt}
+            try:
+                reply = self._model.ask(Question.model_validate(asked), NextItem)
+                if self._is_new(name := names.resolve(self._interface.facts, reply.item)):
+                    return name
+                reason = f"{name} has been obtained already"
+            except (BadReplyError, names.UnknownNameError) as error:
+                reason = str(error).rstrip(".")
+            complaint = f"Your last answer was sent back: {reason}."
+        raise NoAnswerError(f"The model failed {TRIES} times to choose a goal. It was last told: {reason}.")

@@ -1,0 +1,48 @@
+"""What every check has, and what it is shown of the world."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from pydantic import ConfigDict
+
+from gitm.game.facts import GameFacts
+from gitm.game.palette import Position
+from gitm.game.rows import Block
+from gitm.records.plans import Record
+from gitm.world.body import Status
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The world's own record of an episode so far."""
+
+    facts: GameFacts
+    start: Status
+    now: Status
+    first_held: Mapping[str, float]  # the game second, for each item
+    placed: Mapping[Position, str]  # the blocks that the agent set down and that still stand
+    block: Callable[[Position], Block]
+
+    @property
+    def ground(self) -> int:
+        """The lowest height that is above the ground at the start."""
+        return self.start.position[1]
+
+    def when_first_held(self, name: str) -> float | None:
+        times = (self.first_held[item] for item in self.facts.members(name) if item in self.first_held)
+        return min(times, default=None)
+
+
+class Check(Record):
+    """One condition of success."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    @abstractmethod
+    def fault(self, evidence: Evidence) -> str | None:
+        """Say how the condition is not met; None if it is."""
+
+    def is_lost(self, evidence: Evidence) -> bool:
+        """Whether it can no longer be met, whatever the agent does."""
+        return False

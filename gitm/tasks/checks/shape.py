@@ -1,0 +1,51 @@
+"""The check that a given shape was built."""
+
+import itertools
+from collections.abc import Collection, Iterator
+from typing import Literal
+
+from gitm.game.palette import Position, shifted
+from gitm.tasks.checks.check import Check, Evidence
+
+FILLED = "#"
+
+
+class ShapeCheck(Check):
+    """The agent's blocks of one name form exactly this shape on the ground, anywhere and facing any way."""
+
+    check: Literal["shape"]
+    name: str
+    layers: tuple[tuple[str, ...], ...]  # from the bottom, each with its rows; `#` is a block
+
+    @property
+    def cells(self) -> set[Position]:
+        rows = ((y, z, row) for y, layer in enumerate(self.layers) for z, row in enumerate(layer))
+        return {(x, y, z) for y, z, row in rows for x, mark in enumerate(row) if mark == FILLED}
+
+    def fault(self, evidence: Evidence) -> str | None:
+        own = {at for at, name in evidence.placed.items() if name in evidence.facts.members(self.name)}
+        turns = [self.cells]
+        for _ in range(3):
+            turns.append({(-z, y, x) for x, y, z in turns[-1]})
+        wanted = [_from_corner(cells) for cells in turns]
+        for piece in _pieces(own):
+            if min(y for _, y, _ in piece) == evidence.ground and _from_corner(piece) in wanted:
+                return None
+        return f"shape: the {len(own)} {self.name} that were placed do not form it, on the ground and with none extra"
+
+
+def _from_corner(cells: Collection[Position]) -> set[Position]:
+    x, y, z = map(min, zip(*cells, strict=True))
+    return {shifted(at, -x, -y, -z) for at in cells}
+
+
+def _pieces(cells: Collection[Position]) -> Iterator[list[Position]]:
+    """Split cells into the sets that touch, if only at a corner."""
+    left = set(cells)
+    while left:
+        piece = [left.pop()]
+        for at in piece:
+            touching = left.intersection(shifted(at, *step) for step in itertools.product((-1, 0, 1), repeat=3))
+            left -= touching
+            piece += touching
+        yield piece
