@@ -77,9 +77,7 @@ class KnowledgeBase:
 
     def on_item(self, name: str) -> Quotation:
         """Retrieve text on how to get an item or a group, by its name alone."""
-        documents = self.shipped.documents_on_item(name)
-        own = Quotation(" ".join(one.lead for one in documents), tuple(one.source for one in documents))
-        return _joined(own, self.imported_on(name))
+        return _joined(_leads(self.shipped.documents_on_item(name)), self.imported_on(name))
 
     def on_goal(self, goal: Goal) -> Quotation:
         """Retrieve text on how to meet a goal. Ours comes first, since its facts also check the model's answer."""
@@ -154,15 +152,20 @@ class ServerKnowledgeBase(KnowledgeBase):
         self._from_wiki = cache(self._retrieve_from_wiki)
 
     def on_item(self, name: str) -> Quotation:
-        """With a wiki, our articles and imported pages are left out: they may speak of any changed rule in passing."""
+        """With a wiki, leave out what may tell of a changed rule in passing: imported pages, and some articles."""
         if not self._wiki:
             return super().on_item(name)
-        own = [one for one in self.shipped.documents_on_item(name) if one.kind == "item"]
-        usual = Quotation(" ".join(one.lead for one in own), tuple(one.source for one in own))
-        return self._from_wiki(self.shipped.facts.members(name)[0]) or usual
+        if (item := self.shipped.facts.members(name)[0]) not in self.shipped.items:
+            return Quotation()
+        current = [one for one in self.shipped.documents_on_item(name) if not self._may_be_stale(one)]
+        return self._from_wiki(item) or _leads(current or [self.shipped.items[item]])
 
     def on_goal(self, goal: Goal) -> Quotation:
         return self.on_item(goal.object) if self._wiki else super().on_goal(goal)
+
+    def _may_be_stale(self, document: Document) -> bool:
+        words = f" {name_key(document.text)} "
+        return document.kind == "article" and any(f" {name_key(page.title)} " in words for page in self._wiki)
 
     def _retrieve_from_wiki(self, name: str) -> Quotation | None:
         best, _ = self._best_page(_indexed(self._wiki), name)
@@ -179,6 +182,10 @@ def _indexed(pages: tuple[Page, ...]) -> Index:
         builder.add_source(pages)
         builder.write(path := Path(folder, "wiki.db"))
         return Index(path)
+
+
+def _leads(documents: Sequence[Document]) -> Quotation:
+    return Quotation(" ".join(one.lead for one in documents), tuple(one.source for one in documents))
 
 
 def _on_obtaining(page: Ranked) -> Quotation:

@@ -31,7 +31,7 @@ class ShapeCheck(Check):
         for piece in _pieces(own):
             if min(y for _, y, _ in piece) == evidence.ground and _from_corner(piece) in wanted:
                 return None
-        return f"shape: the {len(own)} {self.name} that were placed do not form it, on the ground and with none extra"
+        return f"shape: {len(own)} {self.name} placed, but not as described, on the ground and with none extra"
 
 
 def _from_corner(cells: Collection[Position]) -> set[Position]:
