@@ -65,7 +65,10 @@ SOLUTIONS = {
     "building/gateway": [build("#.#", "#.#", "###")],
     "building/pyramid": [build("##### " * 5, ". .### .### .###", ". . ..#")],
     "building/hut": [build(*HUT)],
-    "building/cottage": [*crafts("crafting_table", "crafting_table", "stick", "torch", "chest", "door"), build(*COTTAGE)],
+    "building/cottage": [
+        *crafts("crafting_table", "crafting_table", "stick", "torch", "chest", "door"),
+        build(*COTTAGE),
+    ],
     "building/house-from-nothing": [
         *logs(22),
         *PICKAXE,
