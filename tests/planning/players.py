@@ -69,7 +69,8 @@ class Script:
     def plan(self, query):
         self.queries.append(query)
         actions, self._actions = self._actions, []
-        return Plan(action_list=tuple(one(query.state.position) if callable(one) else one for one in actions))
+        action_list = tuple(one(query.state.position) if callable(one) else one for one in actions)
+        return Plan(action_list=action_list, made_by="model" if actions else "custom")  # a model's runs past its goal
 
 
 def scripted(episode, actions):

@@ -1,4 +1,4 @@
-"""A plan for each task that is given in words."""
+"""A plan for each task that the rules cannot win, even with the world's true facts."""
 
 from gitm.game.palette import shifted
 from tests.planning.players import do
@@ -36,6 +36,7 @@ PICKAXE = crafts(("planks", 12), ("stick", 4), "crafting_table", "wooden_pickaxe
 IRON = [do("explore", "iron_ore"), do("mine", "raw_iron")]
 
 SOLUTIONS = {
+    "recovery/nightfall": [*PICKAXE, *crafts("planks", "wooden_sword"), *stone(12), *crafts("furnace"), *logs(16)],
     "orders/cheapest-light": crafts("torch"),
     "orders/exactly": crafts(("stick", 8)),
     "orders/in-order": crafts("stone_shovel", "stone_hoe", "stone_sword"),
@@ -46,7 +47,7 @@ SOLUTIONS = {
     "orders/before-dark": [*logs(4), *PICKAXE, *stone(2), *crafts("stone_sword")],
     "orders/camp": [
         *crafts(("planks", 16), "stick", "crafting_table", "chest", "torch"),
-        *stone(8),
+        *stone(10),
         *crafts("furnace"),
         do("go_up"),
         *(do("place", item) for item in ("furnace", "chest", "torch", "torch")),

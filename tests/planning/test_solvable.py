@@ -15,7 +15,7 @@ WITH_A_PASS_MARK = [id_ for id_, task in tasks().items() if task.scenario not in
 @pytest.mark.parametrize("id_", WITH_A_PASS_MARK)
 def test_a_task_can_be_won_within_its_limits_once_its_setbacks_have_come(resources, id_):
     episode, task, events = episode_of(resources, id_, seed=1), tasks()[id_], []
-    result = play(scripted(episode, SOLUTIONS[id_]) if task.checks else informed(episode), [events.append])
+    result = play(scripted(episode, SOLUTIONS[id_]) if id_ in SOLUTIONS else informed(episode), [events.append])
     assert result.success and not result.reason, result.reason
     assert sum(result.plans.values()) <= task.max_calls / 2
     assert [event.what for event in events if event.kind == "perturbed"] == [one.what for one in task.setbacks]
