@@ -53,10 +53,11 @@ def _parts(
             items, is_new = [*items, objective], True
         elif (left := objective.count - kind.progress(facts, objective.name, state)) > 0:
             goal = Goal(object=objective.name, count=left, method=OBTAIN, deed=kind.name, info=kind.hint)
+            own = decomposer.prerequisites(objective, goal, state)
             if is_new:
-                yield Prerequisites(items, goal if objective.is_free else None)
+                yield Prerequisites(items, own.goal if objective.is_free else None)
             if not (is_new and objective.is_free):  # the items beside a free task are its prerequisites
-                yield decomposer.prerequisites(objective, goal, state)
+                yield own
             is_new = False
     if is_new:
         yield Prerequisites(items, None)

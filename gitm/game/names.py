@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from gitm.game.facts import GameFacts
 
+LONGEST_NAME = 4  # words
 PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"))
 
 
@@ -36,6 +37,16 @@ def resolve(facts: GameFacts, text: str, *, groups: bool = True, blocks: bool = 
 def exactly(facts: GameFacts, text: str, known: Collection[str]) -> str | None:
     """Return the one of those names that the text means, with no look for a near miss."""
     return _match(facts, _spell(text), known)
+
+
+def mentioned(facts: GameFacts, text: str) -> list[str]:
+    """Return the items and groups that a text names, in its order. Of two names that overlap, the longer counts."""
+    words, known, found = re.findall(r"[a-z0-9]+", text.lower()), {*facts.items, *facts.groups}, []
+    while words:
+        phrases = ((size, exactly(facts, "_".join(words[:size]), known)) for size in range(LONGEST_NAME, 0, -1))
+        size, name = next((pair for pair in phrases if pair[1]), (1, None))
+        words, found = words[size:], [*found, *filter(None, [name])]
+    return list(dict.fromkeys(found))
 
 
 def biome(facts: GameFacts, text: str) -> str:

@@ -155,7 +155,7 @@ class ServerKnowledgeBase(KnowledgeBase):
         """With a wiki, leave out what may tell of a changed rule in passing: imported pages, and some articles."""
         if not self._wiki:
             return super().on_item(name)
-        if (item := self.shipped.facts.members(name)[0]) not in self.shipped.items:
+        if (item := self.shipped.facts.typical(name)) not in self.shipped.items:
             return Quotation()
         current = [one for one in self.shipped.documents_on_item(name) if not self._may_be_stale(one)]
         return self._from_wiki(item) or _leads(current or [self.shipped.items[item]])

@@ -21,7 +21,7 @@ from gitm.world.commands import read_command
 
 PERTURBATIONS = ("execution_error", "interruption", "mission_update")
 NEAREST = 4
-IDLE = {"wait", "say"}
+IDLE = {"wait", "say", "stance"}
 
 
 def summed(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:

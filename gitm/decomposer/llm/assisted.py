@@ -51,6 +51,8 @@ class CorrectedDecomposer:
                 self._tally.assist_once("route", subject)
 
     def prerequisites(self, objective: Objective, goal: Goal, state: State) -> Prerequisites:
+        if goal.is_free:
+            return LLMDecomposer(self._facts, self._routes).prerequisites(objective, goal, state)
         self._tally.assist_once("goal tree")
         return self._rules.prerequisites(objective, goal, state)
 

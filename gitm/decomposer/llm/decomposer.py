@@ -43,6 +43,8 @@ class LLMDecomposer:
     def prerequisites(self, objective: Objective, goal: Goal, state: State) -> Prerequisites:
         """What the objective itself names is needed by definition. The model says what else it takes."""
         kind, goal = kind_of(objective), goal.model_copy(update={"info": "", "unverified": True})
+        if goal.is_free:
+            return Prerequisites([], goal.model_copy(update={"info": self._routes.text_on(goal.object)}))
         if not kind.takes_knowledge:
             return kind.prerequisites(self._facts, objective, goal, state)
         route, resolve = self._routes.of(goal.key, self._request), partial(names.resolve, self._facts)

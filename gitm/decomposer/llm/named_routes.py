@@ -10,6 +10,8 @@ from gitm.knowledge.base import KnowledgeBase
 from gitm.llm.exchange import compact
 from gitm.llm.replies import BadReplyError
 
+MOST_QUOTED = 4  # items, of those that a task names
+
 
 class NamedRoutes:
     """Asks the model how to get each thing, once and with retrieved text, and again when it is told to."""
@@ -24,10 +26,13 @@ class NamedRoutes:
         self.first_answers: dict[str, RouteReply | None] = {}  # None for one that could not be read
 
     def text_on(self, subject: str) -> str:
-        """The retrieved text on an item, or on the object of something to do, as in "mine iron_ore"."""
-        name = subject.rpartition(" ")[2]
-        is_item = name in self._facts.items or name in self._facts.groups
-        return self._knowledge.on_item(name).text if self._knowledge and is_item else ""
+        """The retrieved text on an item, or on the items in something to do, such as "mine iron_ore"."""
+        if not (knowledge := self._knowledge):
+            return ""
+        if subject in self._facts.items or subject in self._facts.groups:
+            return knowledge.on_item(subject).text
+        named = names.mentioned(self._facts, subject)[:MOST_QUOTED]
+        return " ".join(f"{name}: {knowledge.on_item(name).text}" for name in named)
 
     def of(self, subject: str, request: str = "") -> RouteReply:
         """The model's answer. One for the sake of a free request may heed its wording, and so is not cached."""
