@@ -19,7 +19,7 @@ class BudgetMeter:
         self.usage = Usage(cost=self._cost(0, 0))
 
     def allow(self, question: Question) -> Question:
-        """Refuse a call whose prompt would pass a limit, and near a limit, cap the reply at what is left."""
+        """Refuse a call whose prompt would pass a limit, and cap the reply as set, or near a limit at what is left."""
         limits, used, tokens = self._settings, self.usage, question.estimated_tokens()
         tokens_left = math.inf if limits.max_tokens is None else limits.max_tokens - used.tokens - tokens
         cost = (used.cost or 0) + (self._cost(tokens, 0) or 0)
@@ -32,7 +32,10 @@ class BudgetMeter:
             limit = f"--max-cost {limits.max_cost:g}"
         else:
             room = min(tokens_left, money_left / price if (price := self._cost(0, 1)) else math.inf)
-            return question.model_copy(update={"most_tokens": max(1, int(room))} if room < NEAR else {})
+            caps = [cap for cap in (limits.max_reply_tokens, question.most_tokens) if cap is not None]
+            if caps or room < NEAR:
+                return question.model_copy(update={"most_tokens": max(1, int(min([room, *caps])))})
+            return question
         raise BudgetError(f"The budget of {limit} ran out, after {used.spending()}.")
 
     def charge(self, question: Question, answer: Answer) -> None:

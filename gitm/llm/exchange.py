@@ -20,7 +20,7 @@ class Question(Record):
     messages: tuple[ChatMessage, ...]
     reply_schema: dict[str, Any]
     most_tokens: int | None = None  # of the reply
-    resample: int = Field(0, exclude_if=lambda value: not value)  # above 0, the seed of a more varied answer
+    resample: int = Field(default=0, exclude_if=lambda value: not value)  # above 0, the seed of a more varied answer
 
     def estimated_tokens(self) -> int:
         return estimate_tokens("".join(text for _, text in self.messages))

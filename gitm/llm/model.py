@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from gitm import paths
+from gitm.llm.baselines import IDLE, RANDOM, idle
 from gitm.llm.budget import BudgetMeter
 from gitm.llm.client.chat import ChatClient, warn_once
 from gitm.llm.exchange import AnswerSource, Question
@@ -17,8 +18,9 @@ class Model:
     """Asks questions within a budget, logs them, and parses the replies."""
 
     def __init__(self, settings: ModelSettings, source: AnswerSource | None = None) -> None:
-        self.settings, self.name = settings, f"model:{settings.model.removeprefix('openai:')}"
-        self.meter = BudgetMeter(settings)
+        self.settings, named = settings, settings.model
+        self.name = named if named in (RANDOM, IDLE) else f"model:{named.removeprefix('openai:')}"
+        self.meter = BudgetMeter(settings.model_copy(update=idle.BUDGET) if named == IDLE else settings)
         self.log: Callable[[Exchange], None] = lambda exchange: None
         self.pending: list[str] = []  # what each question that awaits its answer is about
         self._source = source or ChatClient(settings)

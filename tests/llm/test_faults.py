@@ -67,7 +67,7 @@ def test_each_provider_is_asked_again_without_a_schema_that_it_refuses(provider,
 
 
 def test_a_parameter_is_kept_if_leaving_it_out_did_not_help():
-    with scripted("openai:m", *[Reply("database schema is locked", status=400)] * 2, "fine") as (model, requests):
+    with scripted("openai:m", *[Reply("database schema is locked", status=400)] * 3, "fine") as (model, requests):
         with pytest.raises(ModelError, match="database schema is locked"):
             (chat := ChatClient(model)).answer(HELLO)
         assert chat.answer(HELLO).refused_parameters == ()
@@ -100,7 +100,7 @@ def test_a_failure_before_any_request_gives_its_cause_and_does_not_blame_the_add
         scripted("openai:m", "fine") as (model, requests),
         pytest.raises(ModelError, match=r"Nothing was sent.*TypeError") as fault,
     ):
-        ChatClient(model).answer(HELLO.model_copy(update={"reply_schema": {"enum": object()}}))
+        ChatClient(model).answer(HELLO.model_copy(update={"reply_schema": {"description": object()}}))
     assert ("base-url" in str(fault.value), requests) == (False, [])
 
 

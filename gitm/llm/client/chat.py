@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from gitm.http_limits import Limits
 from gitm.llm.client import transport
 from gitm.llm.client.failures import RequestError, diagnose
-from gitm.llm.client.parameters import TEMPERATURE, Parameters
+from gitm.llm.client.parameters import TEMPERATURE, TOP_P, Parameters
 from gitm.llm.client.providers import AZURE, OPENAI, Endpoint
 from gitm.llm.exchange import Answer, Question
 from gitm.records.errors import ModelError
@@ -32,7 +32,7 @@ class ChatClient:
 
     def __init__(self, settings: ModelSettings, limits: Limits = transport.LIMITS) -> None:
         self._endpoint, self._limits = Endpoint(settings.model, settings.base_url), limits
-        self._parameters = Parameters(self._endpoint, settings.temperature)
+        self._parameters = Parameters(self._endpoint, settings)
         self._clients: dict[bool, BaseChatModel] = {}  # by whether it uses the Responses API
 
     def answer(self, question: Question) -> Answer:
@@ -82,8 +82,9 @@ class ChatClient:
         """Add the token counts and what was left out."""
         read, written = received.reply.token_counts()
         left_out = parameters.left_out()
-        if received.request and b'"temperature":' not in received.request:  # LangChain drops it for some models
-            left_out.add(TEMPERATURE)
+        if received.request:  # LangChain drops these for some models
+            asked_for = parameters.sent(question) & {TEMPERATURE, TOP_P}
+            left_out |= {name for name in asked_for if f'"{name}":'.encode() not in received.request}
         is_ollamas_v1 = received.reply.fields.get("system_fingerprint") == "fp_ollama"
         if is_ollamas_v1 and (read or 0) <= OLLAMA_DEFAULT_CONTEXT < question.estimated_tokens():
             warn_once(

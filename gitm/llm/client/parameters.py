@@ -6,19 +6,31 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gitm.llm.client.providers import ANTHROPIC, OLLAMA, OPENAI, Endpoint
+from gitm.llm.client.schemas import anthropic_schema, strict_schema
 from gitm.llm.exchange import ChatMessage, Question
+from gitm.records.settings import ModelSettings
 
 SCHEMA, TEMPERATURE, SYSTEM_ROLE, TOKEN_LIMIT = "JSON schema", "temperature", "system role", "token limit"
-# What a server may refuse, and the words by which its error names it.
+STRICT, TOP_P, EFFORT, SEED = "strict mode", "top_p", "reasoning effort", "seed"
+SCHEMA_WORDS = (
+    r"response_format|schema|output_config(?!\W+effort)|text\.format|structured output|invalid format|grammar"
+)
+# What a server may refuse, and the words by which its error names it. In a tie, the earlier is left out first.
 NAMED_BY = {
     "max_tokens": r"max_tokens|max_output_tokens|num_predict",
     "max_completion_tokens": r"max_completion_tokens",
     TEMPERATURE: r"temperature",
-    SCHEMA: r"response_format|schema|output_config|text\.format|structured output|invalid format",
+    TOP_P: r"top_?p\b",
+    SEED: r"\bseed\b",
+    EFFORT: r"reasoning|\beffort\b|\bthink",
+    STRICT: rf"\bstrict\b|{SCHEMA_WORDS}",
+    SCHEMA: SCHEMA_WORDS,
     SYSTEM_ROLE: r"\b(system|developer)\W+(role|message|prompt|instruction)|\broles?\b.{0,80}\b(system|developer)\b"
     r"|roles must alternate|only user and assistant roles",
 }
 LIMIT_NAMES = frozenset({"max_tokens", "max_completion_tokens"})
+RESAMPLING_TEMPERATURE = 0.8  # the least, when a question is asked again after a repeat
+OLLAMA_THINK = {"none": False, "false": False, "true": True}  # most of its models have no levels
 LEAST_OUTPUT_TOKENS = 16  # the Responses API takes no lower limit
 OLLAMA_CONTEXT, OLLAMA_REPLY = 8192, 4096  # tokens: the least context that we ask for, and the room left for a reply
 
@@ -28,13 +40,20 @@ class Parameters:
     """How to put a question to one endpoint, given what it has refused so far."""
 
     endpoint: Endpoint
-    temperature: float
+    settings: ModelSettings
     refused: frozenset[str] = frozenset()  # keys of NAMED_BY
     uses_responses_api: bool = False
 
     def sent(self, question: Question) -> set[str]:
         """The keys of NAMED_BY that a request for this question holds."""
-        names = {TEMPERATURE, SCHEMA}
+        takes_seed = not (self.uses_responses_api or self.endpoint.provider is ANTHROPIC)
+        optional = {
+            TOP_P: self.settings.top_p is not None,
+            EFFORT: self.settings.reasoning_effort is not None,
+            SEED: question.resample > 0 and takes_seed,
+            STRICT: self.endpoint.is_openai_model or self.uses_responses_api,
+        }
+        names = {TEMPERATURE, SCHEMA} | {name for name, is_sent in optional.items() if is_sent}
         if question.most_tokens is not None:
             names |= self._limit_names()
         if any(role == "system" for role, _ in question.messages):
@@ -43,14 +62,16 @@ class Parameters:
 
     def without_named(self, question: Question, complaint: str) -> "Parameters | None":
         """Leave out the parameter that an error names first, since later ones are advice. None if it names none."""
-        found = [
-            (at.start(), name) for name in self.sent(question) if (at := re.search(NAMED_BY[name], complaint, re.I))
-        ]
-        return replace(self, refused=self.refused | {min(found)[1]}) if found else None
+        sent = self.sent(question)
+        found = {
+            name: at.start() for name in NAMED_BY if name in sent and (at := re.search(NAMED_BY[name], complaint, re.I))
+        }
+        return replace(self, refused=self.refused | {min(found, key=found.__getitem__)}) if found else None
 
     def left_out(self) -> set[str]:
         """The plain names of what was refused. The token limit is lost only when all its spellings are."""
-        return set(self.refused - LIMIT_NAMES) | ({TOKEN_LIMIT} if self._limit_names() <= self.refused else set())
+        implied = LIMIT_NAMES | {STRICT} if SCHEMA in self.refused else LIMIT_NAMES
+        return set(self.refused - implied) | ({TOKEN_LIMIT} if self._limit_names() <= self.refused else set())
 
     def messages(self, question: Question) -> list[ChatMessage]:
         """Return the messages to send. If the system role is refused, its text leads the next one."""
@@ -62,24 +83,39 @@ class Parameters:
 
     def arguments(self, question: Question) -> dict[str, Any]:
         """The keyword arguments of LangChain's `invoke`."""
-        sent = self.sent(question)
-        arguments: dict[str, Any] = {TEMPERATURE: self.temperature} if TEMPERATURE in sent else {}
-        limit = question.most_tokens or 0
+        sent, settings = self.sent(question), self.settings
+        temperature = max(settings.temperature, RESAMPLING_TEMPERATURE if question.resample else 0)
+        sampling = {TEMPERATURE: temperature, TOP_P: settings.top_p, SEED: question.resample}
+        arguments: dict[str, Any] = {name: value for name, value in sampling.items() if name in sent}
+        limit, effort = question.most_tokens or 0, settings.reasoning_effort if EFFORT in sent else None
         limits = dict.fromkeys(sent & LIMIT_NAMES, limit)
-        schema: dict[str, Any] = {"name": question.about.split()[0], "schema": question.reply_schema}
         if self.endpoint.provider is OLLAMA:
             options = {"num_ctx": _ollama_context(question)} | ({"num_predict": limit} if limits else {})
             arguments = {"options": arguments | options, "stream": False}
+            arguments |= {"reasoning": OLLAMA_THINK.get(effort, effort)} if effort else {}
         elif self.endpoint.provider is ANTHROPIC:
-            arguments |= limits
+            arguments |= limits | ({"effort": effort} if effort else {})
         elif self.uses_responses_api:
             arguments |= {"max_output_tokens": max(LEAST_OUTPUT_TOKENS, limit)} if limits else {}
-            arguments["store"], schema["strict"] = False, False  # as in the chat API
-        elif limits:
-            arguments["extra_body"] = limits  # LangChain would rename max_tokens
+            arguments |= {"reasoning": {"effort": effort}} if effort else {}
+            arguments["store"] = False  # as in the chat API
+        else:
+            arguments |= {"extra_body": limits} if limits else {}  # LangChain would rename max_tokens
+            arguments |= {"reasoning_effort": effort} if effort else {}
         if SCHEMA in sent:
+            schema = {"name": question.about.split()[0]} | self._schema(question, STRICT in sent)
             arguments["response_format"] = {"type": "json_schema", "json_schema": schema}
         return arguments
+
+    def _schema(self, question: Question, is_strict: bool) -> dict[str, Any]:
+        """The reply's schema in the form that the provider enforces, with OpenAI's flag where it is needed."""
+        schema, endpoint = question.reply_schema, self.endpoint
+        if is_strict:
+            keeps_bounds = not (endpoint.is_on_azure or endpoint.model.startswith("ft:"))
+            return {"schema": strict_schema(schema, keeps_bounds=keeps_bounds), "strict": True}
+        if endpoint.provider is ANTHROPIC:
+            return {"schema": anthropic_schema(schema)}
+        return {"schema": schema} | ({"strict": False} if self.uses_responses_api else {})
 
     def _limit_names(self) -> frozenset[str]:
         """Ollama's /v1 reads only max_tokens and ignores the other, which is all that OpenAI's newer models take."""

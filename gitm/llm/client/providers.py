@@ -42,6 +42,12 @@ class Endpoint:
         # Ollama's variable may be a bare host, which its client reads itself.
         self.url = base_url or (None if provider is OLLAMA else os.environ.get(provider.url_variable, "").strip())
         self.place = _host(self.url) if self.url else provider.title
+        # Whether one of OpenAI's own models answers: other servers only speak its API.
+        host = urlsplit(self.url or "").hostname or ""
+        self.is_on_azure = provider is AZURE or host.endswith(".azure.com")
+        self.is_openai_model = self.is_on_azure or (
+            provider is OPENAI and (self.model != name or host in ("", "api.openai.com"))
+        )
         self.key = os.environ.get(provider.key_variable or "", "").strip()
         if not (self.key.isascii() and self.key.isprintable()):
             raise InputError(f"{provider.key_variable} holds a character that no key has. Copy the key again.")
@@ -82,6 +88,10 @@ def public_address(url: str) -> str:
 
 def _split(name: str, base_url: str | None) -> tuple[Provider, str]:
     prefix, colon, rest = (part.strip() for part in name.partition(":"))
+    if colon and prefix.lower() == "baseline":
+        raise InputError(
+            f"{name} is no model to ask. The baselines, baseline:random and baseline:idle, are built in, and only plan."
+        )
     if colon and (provider := PROVIDERS.get(prefix.lower().replace("-", "_"))):
         if not rest:
             raise InputError(f"--model {name} names no model after the colon.")
