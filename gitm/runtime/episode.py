@@ -14,6 +14,7 @@ from gitm.agent.remote.client import AgentClient
 from gitm.agent.remote.source import RemoteSource
 from gitm.agent.state import Stop
 from gitm.game.timing import TICKS_PER_SECOND
+from gitm.llm.baselines import baseline_for
 from gitm.llm.exchange import AnswerSource
 from gitm.memory.snapshot import Snapshot
 from gitm.memory.store import MemoryStore
@@ -90,6 +91,7 @@ class Episode:
         extras: Extras = NO_EXTRAS,
     ) -> Self:
         """Put the agent together for a task, which also gets the settings' inventory. `answers` replace the model's."""
+        answers = answers or baseline_for(settings.model, resources.facts, f"{task.id} {seed} {condition}")
         components = resources.components(
             settings.model, settings.parts, memory, learns=learns, store=store, source=answers, extras=extras
         )

@@ -15,6 +15,7 @@ from gitm.knowledge.facts import GAME_VERSION, load_facts
 from gitm.knowledge.imports import open_imported
 from gitm.knowledge.indexing import Progress
 from gitm.knowledge.shipped import ShippedKnowledge
+from gitm.llm.baselines import IDLE, baseline_for
 from gitm.llm.exchange import AnswerSource
 from gitm.llm.model import Model
 from gitm.memory.memory import Memory
@@ -72,11 +73,13 @@ class Resources:
         extras: Extras = NO_EXTRAS,
     ) -> AgentComponents:
         """Assemble the agent. Without decomposition or knowledge good plans fail, so it learns nothing."""
+        if settings and settings.model == IDLE:  # a remembered plan would act for it
+            learns, parts = False, parts.model_copy(update={"reuse": False})
         learns = learns and parts.memory and parts.decomposition and parts.knowledge and extras == NO_EXTRAS
         memory = Memory(snapshot, self.knowledge.similar, ACTION_FOR, learns=learns, store=store if learns else None)
         components = AgentComponents(self.decomposer, RulePlanner(self.facts), memory, parts.reuse, extras.table)
         if settings:
-            model = Model(settings, source)
+            model = Model(settings, source or baseline_for(settings, self.facts))
             knowledge = KnowledgeBase(self.knowledge, open_imported() if parts.knowledge else None)
             components = components.with_model(model, self.facts, knowledge, self.decomposer, parts)
         return replace(components, planner=extras.planner, reuses=False) if extras.planner else components
