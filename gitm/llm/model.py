@@ -9,7 +9,8 @@ from gitm.llm.budget import BudgetMeter
 from gitm.llm.client.chat import ChatClient, warn_once
 from gitm.llm.exchange import AnswerSource, Question
 from gitm.llm.log import Exchange
-from gitm.llm.replies import ReplyT, read_reply
+from gitm.llm.replies import BadReplyError, ReplyT, read_reply
+from gitm.llm.tally import Tally
 from gitm.records.errors import ModelError
 from gitm.records.settings import ModelSettings
 
@@ -21,6 +22,7 @@ class Model:
         self.settings, named = settings, settings.model
         self.name = named if named in (RANDOM, IDLE) else f"model:{named.removeprefix('openai:')}"
         self.meter = BudgetMeter(settings.model_copy(update=idle.BUDGET) if named == IDLE else settings)
+        self.tally = Tally()
         self.log: Callable[[Exchange], None] = lambda exchange: None
         self.pending: list[str] = []  # what each question that awaits its answer is about
         self._source = source or ChatClient(settings)
@@ -41,7 +43,11 @@ class Model:
         for name in answer.refused_parameters:
             warn_once(f"{self.settings.model} refuses the {name}, so it is asked without. The results record this.")
         self.log(Exchange(question=question, answer=answer, seconds=round(time.perf_counter() - started, 2)))
-        return read_reply(answer, shape)
+        try:
+            return read_reply(answer, shape)
+        except BadReplyError:
+            self.tally.invalid_replies += 1
+            raise
 
 
 def prompt(*sections: str) -> str:
