@@ -7,6 +7,7 @@ from gitm.memory.snapshot import Snapshot
 from gitm.records.plans import Action, Reference
 from gitm.records.settings import ModelSettings, Parts
 from tests.in_process import gitm
+from tests.scenes import Scene
 from tests.teams import WALL, play
 
 
@@ -25,6 +26,9 @@ def questions(resources, tmp_path_factory):
         short = "--model", idle.model, "--time-limit", 1, "--no-memory"
         for goal, assist in [("stick", "--no-assist"), ("stick", "--assist"), ("do a little dance", "--no-assist")]:
             gitm("solve", goal, assist, *short, status=1)
+        (scene := Scene(resources)).spawn(oak_log=1)
+        for goal in ("stick", "cobblestone"):  # for long enough that assistance narrows the schema
+            scene.solve(goal, scene.world.tick / 20 + 8000, model=idle)
         play(resources, folder, WALL | {"timeout": 5}, model=idle)
         actions = Action(name="explore", args={"object": "log"}), Action(name="mine", args={"object": "log"})
         worked = Reference(goal="log", count=1, actions=actions, planner="rules", successes=5, game_seconds=9)

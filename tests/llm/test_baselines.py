@@ -61,7 +61,7 @@ def test_an_idle_team_waits_until_the_time_is_up(resources, tmp_path):
 
 def test_idle_gives_other_questions_the_emptiest_answer(facts, questions):
     idle = baseline_for(IDLE, facts)
-    others = [one.reply_schema for one in questions if "action_list" not in one.reply_schema["properties"]]
+    others = [one.reply_schema for one in questions if not one.about.startswith("plan")]
     assert all(fits(reply(idle, schema), schema) for schema in others)
     fields = {"info": WORD, "method": enum_schema("mine", "none", "other"), "makes": {"type": "integer", "minimum": 1}}
     route = object_schema(fields | {"materials": {"type": "array", "items": WORD}, "tool": WORD})

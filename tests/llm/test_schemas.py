@@ -36,6 +36,7 @@ def without_nulls(value):
 def test_every_kind_of_question_is_checked(questions):
     kinds = {question.about.split()[0] for question in questions}
     assert kinds >= {"plan", "decompose", "summarise", "interpret", "judge", "take"}
+    assert len([question for question in questions if question.about.startswith("plan")]) > 1  # open and narrowed
 
 
 @pytest.mark.parametrize(

@@ -17,9 +17,9 @@ class IdleBaseline:
         self._plans = 0
 
     def answer(self, question: Question) -> Answer:
-        if "action_list" not in question.reply_schema.get("properties", ()):
+        if not question.about.startswith("plan "):
             return Answer(text=compact(_emptiest(question.reply_schema)))
-        self._plans += 1
+        self._plans += 1  # whatever the schema, which assistance narrows to plans that act
         # No plan is like the last, or the goal would be given up as a repeated attempt.
         wait = {"name": "wait", "args": {"seconds": LONGEST_WAIT - self._plans % 2}}
         return Answer(text=compact({"thoughts": "", "action_list": [wait] * WAITS, "done": False}))
