@@ -14,7 +14,7 @@ from gitm.agent.remote.client import AgentClient
 from gitm.agent.remote.source import RemoteSource
 from gitm.agent.state import Stop
 from gitm.game.timing import TICKS_PER_SECOND
-from gitm.llm.baselines import baseline_for
+from gitm.llm.baselines import IDLE, baseline_for
 from gitm.llm.exchange import AnswerSource
 from gitm.memory.snapshot import Snapshot
 from gitm.memory.store import MemoryStore
@@ -119,6 +119,7 @@ class EpisodeSession(Session):
         super().__init__(episode.resources, episode.settings, episode.components, prepared, [self.counts, *listeners])
         shared = self, episode.task, self.counts.milestones
         self.referee = TeamReferee(*shared) if prepared.team else SoloReferee(*shared, episode.condition, episode.seed)
+        self.referee.has_acted |= episode.planner == IDLE  # it is there to show what the reflexes win alone
         self.listeners.append(self.referee)
         self.referee.assignment.deadline = episode.last_tick
 

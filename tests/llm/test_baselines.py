@@ -8,7 +8,7 @@ from gitm.llm.baselines import baseline_for
 from gitm.llm.exchange import enum_schema, object_schema
 from gitm.records.events import ActionStarted
 from gitm.records.settings import ModelSettings
-from tests.evaluation.runs import contents, evaluate
+from tests.evaluation.runs import contents, evaluate, minestudio
 from tests.in_process import answer, gitm
 from tests.llm.schema_rules import fits
 from tests.llm.test_chat import HELLO
@@ -77,3 +77,8 @@ def test_a_baseline_needs_no_key_and_its_run_can_be_replayed(home, tmp_path):
 
 def test_an_unknown_baseline_is_told_the_two_that_there_are(home):
     assert "baseline:random and baseline:idle" in gitm("solve", "log", "--model", "baseline:lazy", status=2).stderr
+
+
+def test_what_a_reflex_wins_is_idles_success(home, tmp_path):
+    task = minestudio(tmp_path, "Kill a zombie.", "give @s diamond_sword", "time set night", "summon zombie ~2 ~ ~")
+    assert evaluate(task, tmp_path / "out", "--model", IDLE.model, "--time-limit", 60)["successes"] == 1
