@@ -13,8 +13,8 @@ class TaskListing(Record):
     """One row of `gitm eval --list`."""
 
     id: str
-    supported: bool
-    reason: str | None
+    supported: bool  # by the task's format alone, whatever the Decomposer makes of it
+    reason: str | None  # why not; or for a supported task, why the rules have no route
     scorer: str
     scenario: str
     goal: dict[str, int]
@@ -36,7 +36,7 @@ def listings(facts: GameFacts, tasks: Sequence[Task], *, peaceful: bool) -> Iter
             reason = why_not(task.wants, (*task.inventory.items(),), peaceful or task.difficulty == "peaceful")
         yield TaskListing(
             id=task.id,
-            supported=not reason,
+            supported=not (task.unsupported or task.flaw),
             reason=reason,
             scorer="judge" if task.is_free else "world",
             scenario=task.scenario,

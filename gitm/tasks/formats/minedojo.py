@@ -8,13 +8,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from gitm import paths
-from gitm.decomposer.rules import RuleDecomposer
 from gitm.game import names
 from gitm.game.facts import GameFacts
 from gitm.game.timing import DAY, TICKS_PER_SECOND
 from gitm.objectives.parser import read_instruction
 from gitm.records.errors import InputError
-from gitm.records.plans import Objective, State
+from gitm.records.plans import Objective
 from gitm.tasks.documents import Form, UserFile, field_name, has_key
 from gitm.tasks.files import read_task_file, task_files
 from gitm.tasks.formats.format import TaskFormat
@@ -59,7 +58,6 @@ class MineDojo(TaskFormat):
     def __init__(self, facts: GameFacts) -> None:
         super().__init__(facts)
         self._documents: list[UserFile] = []
-        self._decomposer = RuleDecomposer(facts, lambda goal: "")
         self._table = paths.shipped_table("benchmarks", "minedojo.toml")
         self._elsewhere = {name: place for place, things in self._table["elsewhere"].items() for name in things}
         self._item = cache(self._item_called)
@@ -155,7 +153,7 @@ class MineDojo(TaskFormat):
         commands += ["gamerule doDaylightCycle false"] * spec.always_night
         for slot, stack in spec.initial_inventory.items():
             how = f"replaceitem entity @s {place}" if (place := SLOTS.get(field_name(slot))) else "give @s"
-            commands.append(f"{how} {self.facts.members(self._item(stack.name)[0])[0]} {stack.quantity}")
+            commands.append(f"{how} {self.facts.members(self._item(stack.name))[0]} {stack.quantity}")
         biome = spec.specified_biome and self._biome(spec.specified_biome)
         ends = spec.initial_mob_spawn_range_low, spec.initial_mob_spawn_range_high
         box = {"low": tuple(map(min, *ends)), "high": tuple(map(max, *ends))}
@@ -185,22 +183,17 @@ class MineDojo(TaskFormat):
         return name
 
     def _target(self, name: str) -> str:
-        item, missing, reason = self._item(name)
-        for one in (item, missing):
-            self._require_overworld(one)
-        if reason:
-            raise UnsupportedError(reason)
+        self._require_overworld(item := self._item(name))
         return item
 
-    def _item_called(self, name: str) -> tuple[str, str | None, str | None]:
-        """Return an item's id today and, if it has no route, what is missing and the reason."""
+    def _item_called(self, name: str) -> str:
+        """Return an item's id today."""
         known = {*self.facts.items, *self.facts.groups}
         renamed = self._table["items"].get(name)
         if not (item := renamed if renamed in known else names.exactly(self.facts, name, known)):
             self._require_overworld(name)
             raise UnsupportedError(f"gitm knows no item called {name}.")
-        tree = self._decomposer.decompose([Objective(name=item)], State())
-        return item, tree.missing, tree.reason
+        return item
 
 
 def _picked(document: UserFile, tasks: dict[str, Task]) -> Iterator[Task]:

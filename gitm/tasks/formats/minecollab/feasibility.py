@@ -18,7 +18,7 @@ from gitm.tasks.blueprints import bill
 from gitm.tasks.formats.minecollab.cooking_field import FieldDecomposer
 
 DEEPEST = 3  # recipes that are looked through for what is missing
-TOO_FEW = "too few materials"
+TOO_FEW, HIDDEN = "too few materials", "recipe hidden from all"
 TURF = ("dirt", "grass_block")  # all that the flat world gives
 INGOT, NUGGET = "gold_ingot", "gold_nugget"  # MineCollab's recipes start from the former
 Stock = tuple[tuple[str, int], ...]
@@ -86,7 +86,7 @@ class FeasibilityChecker:
         if not (unknown := [item for item in made if item in hidden]) or self._tree(*problem, hidden).feasible:
             return None
         detail = f"No agent knows the recipe for {', '.join(unknown)}."
-        return Flaw(cause="recipe hidden from all", detail=detail, for_rules=True)
+        return Flaw(cause=HIDDEN, detail=detail, for_rules=True)
 
     def cooking(self, dish: str, held: Mapping[str, int]) -> tuple[Goal, ...]:
         return self._tree((Objective(name=dish),), _stock(held), TeamAbilities(setting="field")).steps

@@ -14,10 +14,11 @@ from gitm.tasks.documents import UserFile, has_key
 from gitm.tasks.formats.format import TaskFormat
 from gitm.tasks.formats.minecollab import forms
 from gitm.tasks.formats.minecollab.cooking_field import CookingField
-from gitm.tasks.formats.minecollab.feasibility import FeasibilityChecker
+from gitm.tasks.formats.minecollab.feasibility import HIDDEN, FeasibilityChecker
 from gitm.tasks.formats.minecollab.forms import ALL, HELLS_KITCHEN, LONGEST_ID, WIDEST, MineCollabEntry
 from gitm.tasks.formats.minecollab.levels import cells_of, span
 from gitm.tasks.formats.minecollab.name_resolver import NameResolver
+from gitm.tasks.formats.minecollab.published import fixed_causes
 from gitm.tasks.formats.minecollab.roles import roles_of, without_recipes
 from gitm.tasks.task import LONGEST_TEXT, MET_AT_START, Task
 
@@ -42,7 +43,8 @@ class MineCollab(TaskFormat):
     def read(self, document: UserFile) -> Iterator[Task]:
         if len(document.content) > MOST_TASKS:
             raise document.fault("the top level", f"it holds more than {MOST_TASKS:,} tasks; split the file")
-        for key, given in document.content.items():
+        fixed = fixed_causes(document)
+        for number, (key, given) in enumerate(document.content.items(), 1):
             if not ((id_ := str(key).strip()) and id_.isprintable() and len(id_) <= LONGEST_ID):
                 raise document.fault(ascii(id_[:80]), f"an id has 1 to {LONGEST_ID} printable characters; rename it")
             if kind := forms.unknown_type(given):
@@ -56,7 +58,17 @@ class MineCollab(TaskFormat):
                 raise document.fault(f"{id_}.goal", "it is missing; add it, a target or a blueprint")
             if entry.blueprint and span(entry.blueprint.levels) > WIDEST:
                 raise document.fault(f"{id_}.blueprint.levels", f"keep their coordinates within {WIDEST} of each other")
-            yield _task(self._checker, id_, entry)
+            task = _task(self._checker, id_, entry)
+            yield task if fixed is None else _with_cause(task, fixed.get(number))
+
+
+def _with_cause(task: Task, cause: str | None) -> Task:
+    """Give a published task the flaw that the data names, or none. The Decomposer only supplies the detail."""
+    assert task.team
+    if task.flaw and task.flaw.cause == cause:
+        return task
+    flaw = Flaw(cause=cause, detail="See benchmarks/minecollab.toml.", for_rules=cause == HIDDEN) if cause else None
+    return task.model_copy(update={"team": task.team.model_copy(update={"flaw": flaw})})
 
 
 def _task(checker: FeasibilityChecker, id_: str, entry: MineCollabEntry) -> Task:
