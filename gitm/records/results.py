@@ -19,7 +19,13 @@ Grade = Literal[
     "success", "invalid_format", "textual_hallucination", "non_physical_exceeded", "judge_failure", "env_failure",
     "budget_exceeded", "infrastructure_failure", "unsupported", "unscored",
 ]  # fmt: skip
+Assistance = Literal["assisted", "unassisted", "partly assisted"]  # the last of a run, in which teams always are
 NOT_SCORED = ("infrastructure_failure", "unsupported", "unscored")
+
+
+def planner_label(planner: str, assistance: Assistance | None) -> str:
+    """Name a planner for a reader, with whether a model was assisted."""
+    return f"{planner} ({assistance})" if assistance else planner
 
 
 class MemberResult(Record):
@@ -81,6 +87,17 @@ class EpisodeRecord(Usage, PlanningCounts):
     def score(self) -> float:
         return float(self.success) if self.built is None else self.built
 
+    @property
+    def assistance(self) -> Assistance | None:
+        """Whether the game's facts could help the model; None without a model."""
+        if not self.model:
+            return None
+        return "assisted" if self.parts.assist else "unassisted"
+
+    @property
+    def fighting_reflex(self) -> bool:
+        return self.parts.fighting_reflex
+
 
 class Result(EpisodeRecord):
     """The result of one episode of `solve`."""
@@ -115,6 +132,11 @@ class GradedResult(EpisodeRecord):
     @property
     def is_scored(self) -> bool:
         return self.status not in NOT_SCORED
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether it is in the rate over all tasks: it has a pass mark, and its infrastructure held."""
+        return self.status != "infrastructure_failure" and self.points is None
 
     @property
     def deaths_by_cause(self) -> dict[str, int]:
@@ -163,6 +185,9 @@ class GroupFigures(Record):
     """The figures over a group of episodes, such as one scenario's."""
 
     episodes: int
+    counted: int = 0  # all but those that failed on infrastructure or have no pass mark
+    success_of_all: Rate | None = None  # of the counted; None in a result of gitm 0.7 or earlier
+    score_of_all: float | None = None
     scored: int
     success: Rate | None  # of the scored
     stage_progression: float | None
@@ -184,14 +209,20 @@ class Summary(Usage, PlanningCounts):
     preset: str
     difficulty: str | None = None
     planner: str
+    assistance: Assistance | None = None
+    fighting_reflex: bool = True
     planned: int
     episodes: int
+    counted: int = 0  # this and the next two are as in GroupFigures
+    success_of_all: Rate | None = None
+    score_of_all: float | None = None
     scored: int
     successes: int
     coverage: int  # the tasks that were met at least once
     mean_score: float  # of the scored
     feasible: int = 0
     feasible_score: float | None = None
+    mean_points: float | None = None
     flaws: dict[str, int] = {}  # episodes, by cause
     success: Rate | None
     stage_progression: float | None

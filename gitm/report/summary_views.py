@@ -14,19 +14,21 @@ from gitm.report.text import clock, plain
 from gitm.report.views import heading, who_planned
 
 MOST_ROWS = 30
+SUCCESS = "Unsupported and unscored episodes count against success. In brackets: the 95% confidence interval (Wilson)."
 PERTURBED_ITEMS = "Perturbed episodes count for the item that they began with, even if their goal was replaced."
 
 
 def summary_view(summary: Summary) -> RenderableType:
     speed = summary.game_seconds / max(summary.wall_seconds, 0.01)
-    effort = f"{summary.spending()}.{who_planned(summary)}"
-    effort = f"{speed:.0f} game seconds a second on one core." if summary.planner == "rules" else effort
+    effort = f"{speed:.0f} game seconds a second on one core" if summary.planner == "rules" else summary.spending()
+    effort += f".{who_planned(summary)}"
     effort += f" The judge: {summary.judging.spending()}." * bool(summary.judging.model_calls)
     of_paper = any(task.paper is not None for task in summary.tasks.values())
     failed = summary.statuses.get("infrastructure_failure", 0)
     partial = f"Partial: {failed} failed on infrastructure (see progress.log). Run the same command again to go on."
     return Group(
         heading(summary),
+        *_success(summary),
         _milestones(summary) if summary.milestones else _coverage(summary) if of_paper else _scenarios(summary),
         *[_scores(summary)] * ("minecollab" in summary.by_track or bool(summary.flaws)),
         *[_conditions(summary)] * (list(summary.by_condition) != ["clean"]),
@@ -36,6 +38,17 @@ def summary_view(summary: Summary) -> RenderableType:
         *_warnings(summary),
         *[plain(partial, "bold red")] * (summary.state == "partial"),
     )
+
+
+def _success(summary: Summary) -> list[RenderableType]:
+    """The rate over all tasks, and after it the rate over the scored, where that is narrower."""
+    if not summary.success_of_all:
+        return []
+    share = f"{summary.successes} of {plural(summary.counted, 'episode')}"
+    text = f"Success over all tasks: {_per_cent(summary.success_of_all)}, {share}."
+    if summary.success and summary.scored < summary.counted:
+        text += f" Over the {summary.scored} scored: {_per_cent(summary.success)}."
+    return [plain(text, "bold")]
 
 
 def _warnings(summary: Summary) -> list[RenderableType]:
@@ -60,11 +73,11 @@ def _per_cent(rate: Rate | None) -> str:
 
 def _cells(one: GroupFigures | Summary) -> list[str]:
     stages = "-" if one.stage_progression is None else f"{one.stage_progression:.0%}"
-    return [str(one.episodes), str(one.scored), _per_cent(one.success), stages]
+    return [str(one.episodes), _per_cent(one.success_of_all), str(one.scored), _per_cent(one.success), stages]
 
 
 def _scenarios(summary: Summary) -> RenderableType:
-    table = _table("Scenario", "Episodes", "Scored", "Success", "Stages done")
+    table = _table("Scenario", "Episodes", "Success", "Scored", "Of the scored", "Stages done")
     for name, one in summary.by_scenario.items() if 1 < len(summary.by_scenario) <= MOST_ROWS else ():
         table.add_row(plain(name), *_cells(one))
     if "judge" in summary.by_scorer:
@@ -75,23 +88,23 @@ def _scenarios(summary: Summary) -> RenderableType:
     return Group(
         table,
         *(plain(f"{plural(count, 'task')}: {reason}") for reason, count in reasons),
-        plain("Success is over the scored episodes. In brackets: the 95% confidence interval (Wilson).", "dim"),
+        plain(SUCCESS, "dim"),
     )
 
 
 def _scores(summary: Summary) -> RenderableType:
-    table = _table("Scenario", "Scored", "Mean score", "Feasible", "Mean score of those")
+    table = _table("Scenario", "Mean score", "Scored", "Of the scored", "Feasible", "Of the feasible")
     rows: dict[str, GroupFigures | Summary] = {**summary.by_scenario, "all": summary}
     for name, one in rows.items():
-        feasible = "-" if one.feasible_score is None else f"{one.feasible_score:.3f}"
-        mean = f"{one.mean_score:.3f}" if one.scored else "-"
-        table.add_row(plain(name), str(one.scored), mean, str(one.feasible), feasible)
+        scores = one.score_of_all, one.mean_score if one.scored else None, one.feasible_score
+        of_all, mean, feasible = ("-" if score is None else f"{score:.3f}" for score in scores)
+        table.add_row(plain(name), of_all, str(one.scored), mean, str(one.feasible), feasible)
     flaws = ", ".join(f"{cause} ({count})" for cause, count in summary.flaws.items()) or "none"
     return Group(table, plain(f"Infeasible as written, and scored 0: {flaws}."))
 
 
 def _conditions(summary: Summary) -> RenderableType:
-    table = _table("Condition", "Scored", "Success", "Stages done", "Robustness")
+    table = _table("Condition", "Success", "Scored", "Of the scored", "Stages done", "Robustness")
     for name, one in summary.by_condition.items():
         table.add_row(name, *_cells(one)[1:], _per_cent(summary.robustness.get(name)))
     return Group(table, plain("Robustness: success over the episodes whose clean twin succeeded.", "dim"))
@@ -154,7 +167,10 @@ def ablation_view(ablation: Ablation) -> RenderableType:
             " 40 games of 10 minutes.",
             "dim",
         ),
-        plain(f"Learning ({ablation.learning.status}): {ablation.learning.spending()}. Rows: {ablation.spending()}."),
+        plain(
+            f"Learning ({ablation.learning.status}): {ablation.learning.spending()}. "
+            f"Rows: {ablation.spending()}.{who_planned(ablation)}"
+        ),
         *[plain(f"Deaths: {deaths}.")] * bool(deaths),
         *_warnings(ablation),
     )

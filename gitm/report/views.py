@@ -12,7 +12,7 @@ from gitm.knowledge.documents import FACTS
 from gitm.knowledge.facts import load_facts
 from gitm.objectives.kinds.kind import count_held
 from gitm.records.plans import Goal
-from gitm.records.results import GradedResult, Learning, Result, Summary
+from gitm.records.results import GradedResult, Learning, Result, Summary, planner_label
 from gitm.records.wording import plural
 from gitm.report.captions import goal_line
 from gitm.report.text import clock, plain
@@ -43,7 +43,7 @@ def result_view(result: Result) -> RenderableType:
         plain(f"Inventory: {counts(result.inventory) or 'empty'}"),
         plain(
             f"World: {result.world}, seed {result.seed}. Preset: {result.preset}.{_difficulty(result)} "
-            f"Planner: {result.planner}, {result.spending()}.{who_planned(result)}"
+            f"Planner: {_planner(result)}, {result.spending()}.{who_planned(result)}"
         ),
     )
 
@@ -89,7 +89,13 @@ def learning_view(learning: Learning) -> RenderableType:
 
 
 def heading(run: Summary | Learning) -> RenderableType:
-    return plain(f"World: {run.world}. Preset: {run.preset}.{_difficulty(run)} Planner: {run.planner}.", "bold")
+    return plain(f"World: {run.world}. Preset: {run.preset}.{_difficulty(run)} Planner: {_planner(run)}.", "bold")
+
+
+def _planner(run: Result | Summary | Learning) -> str:
+    if isinstance(run, Learning):
+        return run.planner
+    return planner_label(run.planner, run.assistance) + ("" if run.fighting_reflex else ", with no fighting reflex")
 
 
 def _difficulty(run: Result | Summary | Learning) -> str:
@@ -97,7 +103,25 @@ def _difficulty(run: Result | Summary | Learning) -> str:
 
 
 def who_planned(run: Result | Summary) -> str:
-    """Who planned, where that is not the planner alone."""
+    """Lines on how much of the work was the planner's own."""
+    return _plan_makers(run) + _planning_counts(run)
+
+
+def _planning_counts(run: Result | Summary) -> str:
+    sentences = []
+    if run.decompositions:
+        sentences.append(
+            f"Decompositions right at the first try: {run.first_try_decompositions} of {run.decompositions}."
+        )
+    if run.assistance:
+        kinds = ", ".join(f"{kind} ({count})" for kind, count in run.assists.items())
+        sentences += [f"Invalid replies: {run.invalid_replies}.", f"Assists: {kinds or 'none'}."]
+    if run.reflex_kills:
+        sentences.append(f"Kills by reflex: {run.reflex_kills}.")
+    return f"\n{' '.join(sentences)}" if sentences else ""
+
+
+def _plan_makers(run: Result | Summary) -> str:
     if not run.plan_origins:
         return ""
     makers = ", ".join(f"{count} by {maker}" for maker, count in run.plans.items())

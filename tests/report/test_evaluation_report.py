@@ -14,7 +14,7 @@ from gitm.evaluation.results.run import Run, RunTask
 from gitm.evaluation.results.summary import summarise
 from gitm.memory.snapshot import Snapshot, starter_plans
 from gitm.records.results import GradedResult, JudgeVerdict
-from gitm.records.settings import ModelSettings
+from gitm.records.settings import ModelSettings, Parts
 from gitm.report.failure_causes import failure_cause
 from gitm.report.summary_views import summary_view
 from gitm.runtime.settings import Settings
@@ -85,9 +85,9 @@ def test_an_unscored_item_is_no_failure_in_the_terminal_the_chart_or_the_causes(
     expect(card(page, "Not scored")).to_contain_text("Its inventory meets its goal at the start")
 
 
-def test_a_run_that_scored_nothing_gives_no_rate(report, tmp_path):
+def test_a_run_that_scored_nothing_gives_no_rate_over_the_scored(report, tmp_path):
     run = results(tmp_path / "run", [episode(UNSUPPORTED)], RunTask(digest="", paper=95))
-    assert "No item was scored." in terminal(run) and "0%" not in terminal(run)
+    assert "No item was scored." in terminal(run) and "Over the" not in terminal(run)
     expect(card(report(run), "run")).to_contain_text("Nothing was scored")
 
 
@@ -181,7 +181,7 @@ def test_the_page_has_robustness_the_feasible_score_and_a_replaced_goal(report, 
     page = report(results(tmp_path / "run", [*episodes, episode(TIMEOUT, **flawed | {"condition": "mission_update"})]))
     expect(card(page, "run")).to_contain_text("Feasible score1.000The mean over the 2 of 4")
     cells = card(page, "Success by condition").locator("tr").last.locator("td")
-    expect(cells).to_contain_text(["mission update", "2", "50% (9", "100% (21"])
+    expect(cells).to_contain_text(["mission update", "50% (9", "2", "100% (21"])
     expect(card(page, "Episodes").locator("tbody tr").nth(1)).to_contain_text("obtain 1 ladder")
 
 
@@ -245,3 +245,42 @@ def test_the_memory_page_finds_a_plans_words_and_keeps_its_filter(report, many):
     expect(page.get_by_label("Filter episodes")).to_have_value("")
     page.go_back()
     expect(page.get_by_label("Filter goals")).to_have_value("dig_down")
+
+
+def test_the_rate_over_all_tasks_comes_first_and_leaves_out_only_what_could_not_pass(report, tmp_path):
+    unscored, lost = ({"success": False, "status": status} for status in ("unscored", "infrastructure_failure"))
+    outcomes = [SUCCESS, TIMEOUT, UNSUPPORTED, unscored, lost, unscored | {"points": 7}]
+    run = results(tmp_path / "run", [episode(outcome, seed=seed) for seed, outcome in enumerate(outcomes)])
+    summary = ResultsFolder(run).result()
+    for one in (summary, summary.by_scenario["dirt"]):
+        assert (one.counted, one.success_of_all.rate, one.score_of_all, one.success.rate) == (4, 0.25, 0.25, 0.5)
+    assert "rules. Success over all tasks: 25% (5-70), 1 of 4 episodes. Over the 2 scored: 50%" in terminal(run)
+    tiles = card(report(run), "run").locator(".tile")
+    expect(tiles.nth(0)).to_contain_text("Success25%Over all tasks")
+    expect(tiles.nth(1)).to_contain_text("Of the scored50%")
+
+
+def test_a_models_help_and_the_reflexes_kills_are_in_the_terminal_the_csv_the_page_and_a_comparison(report, tmp_path):
+    counts = {"decompositions": 4, "first_try_decompositions": 3, "invalid_replies": 2, "reflex_kills": 1}
+    runs = []
+    for is_on in (True, False):
+        chosen = {"model": ModelSettings(model="m"), "parts": Parts(assist=is_on, fighting_reflex=is_on)}
+        played = episode(SUCCESS, assists={"plan": 5} if is_on else {}, **counts, **chosen)
+        runs.append(results(tmp_path / f"run-{is_on}", [played], **chosen))
+    helped, alone = runs
+    told = "Decompositions right at the first try: 3 of 4. Invalid replies: 2. Assists: plan (5). Kills by reflex: 1."
+    assert told in terminal(helped) and "(assisted)." in terminal(helped)
+    assert "Assists: none." in terminal(alone) and "(unassisted), with no fighting reflex." in terminal(alone)
+    compared = stats(helped, "--against", alone, "--csv", tmp_path / "rows.csv")
+    assert compared["differences"] == ["assist True (against False)", "fighting_reflex True (against False)"]
+    assert [label.split()[-1] for label in compared["runs"]] == ["(assisted)", "(unassisted)"]
+    rows = csv.DictReader((tmp_path / "rows.csv").read_text().splitlines())
+    columns = "assistance", "fighting_reflex", "assists", *counts
+    assert [[row[name] for name in columns] for row in rows] == [
+        ["assisted", "1", "5 plan", "4", "3", "2", "1"],
+        ["unassisted", "0", "", "4", "3", "2", "1"],
+    ]
+    page = report(helped, "--against", alone)
+    expect(card(page, helped.name)).to_contain_text(told)
+    expect(card(page, alone.name)).to_contain_text("(unassisted)Fighting reflex off")
+    expect(report(helped / "episodes/dirt-0.json").locator("header")).to_contain_text(f"(assisted){told}")

@@ -274,7 +274,7 @@ def test_a_watched_episode_shows_while_the_model_still_thinks_and_plays_on_to_th
             expect(page.locator(".plans li")).to_have_count(1)
             expect(page.locator(".plan")).to_contain_text("got 1 log")
             expect(page.locator("header .badge")).to_have_text("live")
-            expect(page.locator(".thinking")).to_have_text("The model is thinking: plan 4 oak planks")
+            expect(page.locator(".thinking")).to_have_text("The model is thinking: plan 4 planks")
             go_on.set()
             expect(page.locator("header .badge")).to_have_text("success")
             assert process.wait(20) == 0

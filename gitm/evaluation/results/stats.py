@@ -4,16 +4,16 @@ import csv
 import io
 import math
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from gitm.evaluation.results.differences import differences
 from gitm.evaluation.results.folder import ResultsFolder, key_of
 from gitm.evaluation.results.run import EpisodeKey, Run
-from gitm.evaluation.results.summary import Z, rate, summarise
+from gitm.evaluation.results.summary import Z, assistance_of, rate, summarise
 from gitm.game.names import counts
 from gitm.records.errors import InputError
-from gitm.records.results import Comparison, GradedResult, Summary
+from gitm.records.results import Comparison, GradedResult, Summary, planner_label
 from gitm.records.usage import total
 from gitm.records.wording import first_few, printable
 from gitm.runtime.settings import CONDITIONS
@@ -24,6 +24,8 @@ COLUMNS = (
     *("stages", "stages_done", "game_seconds", "wall_seconds", "deaths", "model_calls", "prompt_tokens"),
     *("completion_tokens", "cost", "world", "preset", "difficulty", "planner", "time_limit", "gitm_version"),
     *("is_scored", "deaths_by_cause", "perturbations", "refused_parameters"),
+    *("is_counted", "assistance", "fighting_reflex", "decompositions", "first_try_decompositions", "invalid_replies"),
+    *("assists", "reflex_kills", "points"),
 )
 
 
@@ -102,7 +104,7 @@ def compare(first: MergedRun | ResultsFolder, second: MergedRun | ResultsFolder)
         if used.refused_parameters
     )
     return Comparison(
-        runs=(_label(first.run), _label(second.run)),
+        runs=(_label(first.run, ones.values()), _label(second.run, others.values())),
         differences=tuple(differences(_parts(first), _parts(second), pairs)),
         warnings=(*merging, *refusals, *["The two runs have different task fingerprints."] * unlike),
         pairs=len(pairs),
@@ -124,8 +126,9 @@ def _parts(run: MergedRun | ResultsFolder) -> list[Run]:
     return run.parts if isinstance(run, MergedRun) else [run.run]
 
 
-def _label(run: Run) -> str:
-    return f"world {run.world}, preset {run.settings.preset}, planner {run.planner}"
+def _label(run: Run, episodes: Iterable[GradedResult]) -> str:
+    planner = planner_label(run.planner, assistance_of(episode.assistance for episode in episodes))
+    return f"world {run.world}, preset {run.settings.preset}, planner {planner}"
 
 
 def _joined(runs: Sequence[Run]) -> Run:

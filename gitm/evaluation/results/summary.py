@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gitm.evaluation.results.folder import key_of
 from gitm.evaluation.results.run import EpisodeKey, Run
-from gitm.records.results import GradedResult, GroupFigures, Milestone, Rate, Summary, TaskFigures
+from gitm.records.results import Assistance, GradedResult, GroupFigures, Milestone, Rate, Summary, TaskFigures
 from gitm.records.usage import Usage, total
 from gitm.records.wording import first_few, plural
 
@@ -28,6 +28,12 @@ def rate(count: int, out_of: int) -> Rate:
     return Rate(count=count, rate=count / out_of, low=low, high=high)
 
 
+def assistance_of(kinds: Iterable[Assistance | None]) -> Assistance | None:
+    """Say in one word whether the model of some episodes was assisted, given the word of each."""
+    found = {kind for kind in kinds if kind}
+    return "partly assisted" if len(found) > 1 else next(iter(found), None)
+
+
 def summarise(run: Run, episodes: Iterable[GradedResult]) -> Summary:
     counter = _SummaryCounter(run)
     for episode in episodes:
@@ -39,7 +45,7 @@ class _GroupCounter:
     """Running totals over one group of episodes."""
 
     def __init__(self) -> None:
-        self.episodes = self.scored = self.successes = self.feasible = 0
+        self.episodes = self.counted = self.scored = self.successes = self.feasible = 0
         self.progression = self.score = 0.0
         self.refusal: str | None = None
         self.points: list[int] = []
@@ -48,6 +54,7 @@ class _GroupCounter:
         refused = episode.status == "unsupported" or (episode.ending == "infeasible" and episode.is_scored)
         self.refusal = episode.reason if refused and (self.refusal or not self.episodes) else None
         self.episodes += 1
+        self.counted += episode.is_counted
         self.scored += episode.is_scored
         self.successes += episode.success
         self.feasible += episode.is_scored and not episode.flaw
@@ -64,6 +71,9 @@ class _GroupCounter:
     def done(self) -> GroupFigures:
         return GroupFigures(
             episodes=self.episodes,
+            counted=self.counted,
+            success_of_all=rate(self.successes, self.counted) if self.counted else None,
+            score_of_all=self.score / self.counted if self.counted else None,
             scored=self.scored,
             success=rate(self.successes, self.scored) if self.scored else None,
             stage_progression=round(self.progression / self.scored, 4) if self.scored else None,
@@ -87,6 +97,7 @@ class _SummaryCounter:
         self._deaths = self._unperturbed = self._with_refusals = 0
         self._ill_set_up: set[str] = set()
         self._difficulties: set[str] = set()
+        self._assistance: set[Assistance | None] = set()
         self._outcomes: dict[EpisodeKey, bool] = {}
         self._times = {item: list[float]() for task in run.tasks.values() for item in task.milestones}
 
@@ -113,6 +124,7 @@ class _SummaryCounter:
         self._unperturbed += episode.success and len(episode.perturbations) < PERTURBATIONS.get(episode.condition, 1)
         self._ill_set_up.update([episode.task] * bool(episode.warnings))
         self._difficulties.update(filter(None, [episode.difficulty]))
+        self._assistance.add(episode.assistance)
         is_as_named = episode.condition == "clean" or episode.perturbations or not episode.success
         if episode.is_scored and is_as_named and len(self._run.conditions) > 1:
             self._outcomes[key_of(episode)] = episode.success
@@ -142,6 +154,8 @@ class _SummaryCounter:
                 "warnings": list(self._warnings()),
                 "preset": run.settings.preset,
                 "difficulty": ", ".join(sorted(self._difficulties)) or None,
+                "assistance": assistance_of(self._assistance),
+                "fighting_reflex": run.settings.parts.fighting_reflex,
                 "planned": run.size(),
                 "successes": whole.successes,
                 "coverage": sum(bool(task.successes) for task in tasks.values()),

@@ -24,7 +24,8 @@ SETTING = {"world", "preset", "difficulty", "planner", "condition"}
 OUTCOME = {
     *("task", "success", "status", "ending", "reason", "built", "game_seconds", "deaths", "inventory", "milestones"),
     *("model_calls", "prompt_tokens", "completion_tokens", "tokens_estimated", "cost", "warnings"),
-    *("death_causes", "refused_parameters"),
+    *("death_causes", "refused_parameters", "decompositions", "first_try_decompositions", "invalid_replies", "assists"),
+    "reflex_kills",
 }
 UNTRACED_SECONDS = 10  # on a server, the game goes on between the last event and the result
 _facts = cache(load_facts)
@@ -56,6 +57,7 @@ def outcome(of: Result | GradedResult | TraceHeader) -> Json:
     shown = of.model_dump(include=SETTING | OUTCOME, exclude_none=True) | {"seed": str(of.seed)}
     if isinstance(of, TraceHeader):
         return shown | {"task": str(of.task.get("id", ""))}
+    shown |= {"assistance": of.assistance, "fighting_reflex": of.fighting_reflex}
     replaced = "".join(map(new_goal, of.perturbations)) if isinstance(of, GradedResult) else ""
     shown |= {"new_goal": replaced} if replaced else {}
     return shown | {"scored": of.status not in NOT_SCORED, "reason": redacted_reason(of), "winners": _winners(of)}

@@ -54,8 +54,20 @@ export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? 
 export const tokens = usage => `${usage.tokens_estimated ? 'about ' : ''}${number(usage.prompt_tokens + usage.completion_tokens)}`
 export const cost = usage => usage.cost == null ? '–' : usage.cost.toFixed(4)
 
+// How much of the work was the planner's own.
+export function planningCounts (run) {
+  const assists = Object.entries(run.assists ?? {}).map(([kind, count]) => `${kind} (${number(count)})`).join(', ')
+  const sentences = [
+    run.decompositions > 0 && `Decompositions right at the first try: ${number(run.first_try_decompositions)} of ${number(run.decompositions)}.`,
+    run.assistance && `Invalid replies: ${number(run.invalid_replies)}. Assists: ${assists || 'none'}.`,
+    run.reflex_kills > 0 && `Kills by reflex: ${number(run.reflex_kills)}.`
+  ].filter(Boolean)
+  return sentences.length > 0 && note(sentences.join(' '))
+}
+
 export function setting (run) {
   const named = [['World', run.world], ['Seed', run.seed], ['Preset', run.preset], ['Difficulty', run.difficulty],
-    ['Planner', run.planner], ['Condition', run.condition !== 'clean' && run.condition]]
+    ['Planner', run.assistance ? `${run.planner} (${run.assistance})` : run.planner], ['Fighting reflex', run.fighting_reflex === false && 'off'],
+    ['Condition', run.condition !== 'clean' && run.condition]]
   return el('p.setting', named.filter(([, value]) => value).map(([name, value]) => el('span', `${name} `, el('b', value))))
 }

@@ -1,5 +1,5 @@
 // An episode's page: how it ended, and its replay if there is one.
-import { badge, card, clock, cost, el, fill, note, number, percent, plural, setting, table, tokens, words } from './dom.js'
+import { badge, card, clock, cost, el, fill, note, number, percent, planningCounts, plural, setting, table, tokens, words } from './dom.js'
 import { unpack } from './replay_data.js'
 import { inventoryView, Player } from './player.js'
 import { liveNews } from './live.js'
@@ -22,8 +22,9 @@ function heading (episode, unfinished) {
   return [
     el('div.title', el('h1', episode.task, episode.new_goal && `, replaced by: ${episode.new_goal}`), episode.status ? verdict(episode) : badge(unfinished), facts && note(facts.filter(Boolean).join(' · '))),
     setting(episode),
+    planningCounts(episode),
     episode.new_goal && note('The task was replaced midway. The result is for the new goal.'),
-    episode.status === 'unscored' && note('Nothing could check this task, so it counts as neither a success nor a failure.'),
+    episode.status === 'unscored' && note('Nothing could check this task, so it counts as no success, and as no failure among the scored.'),
     episode.reason && el('p.reason', episode.reason),
     refused.length > 0 && el('p.warning', `The model's server refused these parameters, so they were left out: ${refused.join(', ')}.`),
     episode.warnings?.map(warning => el('p.warning', warning))

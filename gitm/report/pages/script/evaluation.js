@@ -1,5 +1,5 @@
 // An evaluation's page, or that of several side by side.
-import { badge, card, clock, cost, el, note, number, percent, plural, setting, table, tokens, words } from './dom.js'
+import { badge, card, clock, cost, el, note, number, percent, planningCounts, plural, setting, table, tokens, words } from './dom.js'
 import { deathsCard, failuresCard, unscoredCard } from './causes.js'
 import { interval, itemsCard, milestoneCard } from './charts.js'
 import { episodesCard } from './listing.js'
@@ -14,13 +14,16 @@ const score = value => value?.toFixed(3) ?? '–'
 
 function overview ({ name, summary }) {
   const unscored = summary.episodes - summary.scored
-  const { success, judging } = summary
+  const { success, success_of_all: ofAll, judging } = summary
+  const range = rate => `95% interval ${Math.round(100 * rate.low)}–${Math.round(100 * rate.high)}`
   return el('section.card', { 'aria-label': name },
     el('div.title', el('h2', name), summary.state === 'partial' && badge(`partial: ${summary.episodes} of ${summary.planned} episodes`, 'bad')),
     setting(summary),
     el('div.tiles',
-      tile('Success', success ? percent(success.rate) : '–', success ? `95% interval ${Math.round(100 * success.low)}–${Math.round(100 * success.high)}` : 'Nothing was scored'),
-      Math.abs(summary.mean_score - success?.rate) > 1e-6 && tile('Mean score', summary.mean_score.toFixed(3), 'With blueprints built in part'),
+      tile('Success', ofAll ? percent(ofAll.rate) : '–', ofAll ? `Over all tasks; ${range(ofAll)}` : 'Nothing was scored'),
+      summary.scored < summary.counted && tile('Of the scored', success ? percent(success.rate) : '–', success ? range(success) : 'Nothing was scored'),
+      Math.abs(summary.score_of_all - ofAll?.rate) > 1e-6 && tile('Mean score', score(summary.score_of_all), 'Over all tasks, with blueprints built in part'),
+      summary.mean_points != null && tile('Points', summary.mean_points.toFixed(1), 'The mean, in tasks with no pass mark'),
       hasFeasibleScore(summary) && tile('Feasible score', score(summary.feasible_score), `The mean over the ${number(summary.feasible)} of ${number(summary.scored)} that can be done as written`),
       tile('Episodes', number(summary.episodes), `${number(summary.successes)} met of ${number(summary.scored)} scored${unscored ? `; ${number(unscored)} not scored` : ''}`),
       tile('Deaths', number(summary.deaths), summary.deaths > 0 && `in ${plural(Object.keys(summary.deaths_by_episode).length, 'episode')}`),
@@ -28,6 +31,7 @@ function overview ({ name, summary }) {
       tile('Cost', cost(summary), plural(summary.model_calls, 'model call') + (summary.model_calls && summary.cost == null ? ', no price set' : '')),
       judging.model_calls > 0 && tile('The judge', tokens(judging), `tokens, cost ${cost(judging)}`)
     ),
+    planningCounts(summary),
     summary.warnings.map(warning => el('p.warning', warning))
   )
 }
@@ -62,8 +66,9 @@ function breakdownCard (runs, by) {
   const names = [...new Set(slices.flatMap(one => [...one.keys()]))]
   const forEachRun = (figure, cell) => runs.map((run, n) => [runs.length > 1 ? `${figure}, ${run.name}` : figure, name => cell(slices[n].get(name), run.summary, name)])
   const columns = [
+    forEachRun('Success', slice => interval(slice?.success_of_all)),
     runs.length === 1 && forEachRun('Scored', slice => number(slice.scored)),
-    forEachRun('Success', slice => interval(slice?.success)),
+    runs.some(({ summary }) => summary.scored < summary.counted) && forEachRun('Of the scored', slice => interval(slice?.success)),
     by === 'condition' && forEachRun('Robustness', (slice, summary, name) => interval(summary.robustness[name])),
     by === 'scenario' && runs.some(run => hasFeasibleScore(run.summary)) && forEachRun('Feasible score', slice => score(slice?.feasible_score))
   ].filter(Boolean).flat()
