@@ -15,6 +15,7 @@ from gitm.agent.remote.client import AgentClient
 from gitm.agent.remote.source import RemoteSource
 from gitm.agent.state import Stop
 from gitm.game.timing import TICKS_PER_SECOND
+from gitm.llm.baselines import IDLE, baseline_for
 from gitm.llm.exchange import AnswerSource
 from gitm.memory.snapshot import Snapshot
 from gitm.memory.store import MemoryStore
@@ -93,6 +94,7 @@ class Episode:
     ) -> Self:
         """Put the agent together for a task, which also gets the settings' inventory. `answers` replace the model's."""
         resources = resources.for_task(task, seed)
+        answers = answers or baseline_for(settings.model, resources.facts, f"{task.id} {seed} {condition}")
         components = resources.components(
             settings.model, settings.parts, memory, learns=learns, store=store, source=answers, extras=extras
         )
@@ -119,6 +121,7 @@ class EpisodeSession(Session):
         self.episode, self.counts = episode, EventCounts(prepared)
         super().__init__(episode.resources, episode.settings, episode.components, prepared, [self.counts, *listeners])
         self.referee = self._choose_referee()
+        self.referee.has_acted |= episode.planner == IDLE  # it is there to show what the reflexes win alone
         self.listeners.append(self.referee)
         self.referee.assignment.deadline = episode.last_tick
 

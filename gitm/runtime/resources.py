@@ -17,6 +17,7 @@ from gitm.knowledge.indexing import Progress
 from gitm.knowledge.page import Page
 from gitm.knowledge.server_wiki import wiki_pages
 from gitm.knowledge.shipped import ShippedKnowledge
+from gitm.llm.baselines import IDLE, baseline_for
 from gitm.llm.exchange import AnswerSource
 from gitm.llm.model import Model
 from gitm.memory.memory import Memory
@@ -93,12 +94,14 @@ class Resources:
         extras: Extras = NO_EXTRAS,
     ) -> AgentComponents:
         """Assemble the agent. Without decomposition or knowledge good plans fail, so it learns nothing."""
+        if settings and settings.model == IDLE:  # a remembered plan would act for it
+            learns, parts = False, parts.model_copy(update={"reuse": False})
         learns = learns and parts.memory and parts.decomposition and parts.knowledge and extras == NO_EXTRAS
         memory = Memory(snapshot, self.knowledge.similar, ACTION_FOR, learns=learns, store=store if learns else None)
         believed = self.knowledge.facts if self.pack else self.facts
         components = AgentComponents(self.decomposer, RulePlanner(believed), memory, parts.reuse, extras.table)
         if settings:
-            model = Model(settings, source)
+            model = Model(settings, source or baseline_for(settings, self.facts))
             imported = open_imported() if parts.knowledge else None
             knowledge = KnowledgeBase(self.knowledge, imported)
             if self.pack:
