@@ -138,11 +138,11 @@ def plan(*actions, done=True):
     return json.dumps({"thoughts": "", "action_list": listed, "done": done})
 
 
-def route(method, *materials, tool="none", makes=1, info=""):
+def route(method, *materials, tool="none", makes=1):
     """Each material is a name, or a count and a name as in "3 planks"."""
     split = (f"1 {material}".split()[-2:] for material in materials)
     listed = [{"count": int(count), "item": item} for count, item in split]
-    return json.dumps({"info": info, "method": method, "makes": makes, "materials": listed, "tool": tool})
+    return json.dumps({"method": method, "makes": makes, "materials": listed, "tool": tool})
 
 
 def goal_of(query):
@@ -172,7 +172,8 @@ def sensible_route(query):
     if way := re.match(r'Text: "(?:Hunt|Use a (\w+))', query):
         return route("other", way[1]) if way[1] else route("hunt")
     first = re.search(
-        r"Smelt 1 from (1 \w+)|Craft (\d+) from (.*?)( at a crafting_table)?\.|Mine .*? (?:with (\w+)|by hand)|$", query
+        r"Smelt 1 from (1 \w+)|Craft (\d+) from (.*?)(?:( at a crafting_table)| by hand)|Mine .*? (?:with (\w+)|by hand)|$",
+        query,
     )
     if first[1]:
         return route("smelt", first[1], "planks", tool="furnace")

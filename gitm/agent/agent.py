@@ -1,7 +1,7 @@
 """The one loop, which joins the paper's four parts: Decomposer, Planner, Interface and Memory."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import closing, suppress
 from functools import partial
 from typing import Protocol
@@ -12,7 +12,7 @@ from gitm.agent.goal_sources.upkeep import next_errand
 from gitm.agent.learning import Learner
 from gitm.agent.state import PlanAttempt, Stop
 from gitm.decomposer.batches import BatchingDecomposer
-from gitm.decomposer.goal_tree import Decomposer
+from gitm.decomposer.goal_tree import Decomposer, GoalTree
 from gitm.decomposer.llm.decomposer import LLMDecomposer
 from gitm.decomposer.objectives import goal_tree
 from gitm.game.facts import GameFacts
@@ -76,20 +76,20 @@ class Agent:
                 if attempt := state.attempt:
                     yield from self._act(assignment, attempt)
                     yield from self._learn(assignment, attempt)
-                elif steps := (yield from self._decompose(assignment)):
-                    state.attempt = yield from self._plan(assignment, steps)
+                elif tree := (yield from self._decompose(assignment)):
+                    state.attempt = yield from self._plan(assignment, tree)
                 else:
                     return
         except (BudgetError, NoAnswerError) as error:
             assignment.stop = Stop(error.status, str(error))
 
-    def _decompose(self, assignment: Assignment) -> Routine[tuple[Goal, ...]]:
-        """The Decomposer: the goals of a tree that is made anew from the state, in the order of work."""
+    def _decompose(self, assignment: Assignment) -> Routine[GoalTree | None]:
+        """The Decomposer: a tree that is made anew from the state; None if there is no goal to plan for."""
         interface, state, facts = self._interface, assignment.state, self._interface.facts
         state.note_deaths(interface.status)
         if assignment.objectives == state.carried_out:
             assignment.stop = Stop("unscored", "The planner says that it is done. The world cannot check the outcome.")
-            return ()
+            return None
         assignment.objectives = still_to_do(facts, assignment.objectives, interface.status)
         decomposer = BatchingDecomposer(facts, self._decomposer(assignment))
         objectives = state.under_way(assignment.objectives)
@@ -105,20 +105,20 @@ class Agent:
         self._learner.review_fruitless_plan(state, tree.steps)
         if not tree.steps:
             assignment.stop = Stop("infeasible", tree.reason) if tree.reason else None
-            return ()
+            return None
         assignment.stop = state.reason_to_stop(tree.steps[0], interface.status.tick)
         if assignment.stop:
-            return ()
+            return None
         interface.keep(kept)
-        return tree.steps
+        return tree
 
-    def _plan(self, assignment: Assignment, steps: Sequence[Goal]) -> Routine[PlanAttempt | None]:
+    def _plan(self, assignment: Assignment, tree: GoalTree) -> Routine[PlanAttempt | None]:
         """The Planner: a plan for the first goal. None if it has none, or its reply was unusable."""
-        interface, state, goal = self._interface, assignment.state, steps[0]
+        interface, state, goal = self._interface, assignment.state, tree.steps[0]
         working, started, before = state.working(goal), interface.status.tick, self._count(goal)
         if state.is_on_errand or assignment.decomposer:
             self._components.count_assist("errand" if state.is_on_errand else "team goal")
-        query = assignment.query(steps, interface.state(), started)
+        query = assignment.query(tree.steps, interface.state(), started)
         try:
             plan, reference = yield from think(
                 partial(self._components.plan, query, may_reuse=working.is_from_memory())
@@ -136,8 +136,9 @@ class Agent:
                 assignment.stop = Stop("gave_up", plan.explanation or f"The planner has no plan for {goal.key}.")
             return None
         interface.emit(Planned(interface.status.tick, goal, plan, reference.planner if reference else None))
+        serves = None if (parent := tree.parents[0]) is None else tree.steps[parent]
         return PlanAttempt.model_construct(
-            goal=goal, plan=plan, reference=reference, started=started, count_before=before
+            goal=goal, serves=serves, plan=plan, reference=reference, started=started, count_before=before
         )
 
     def _act(self, assignment: Assignment, attempt: PlanAttempt) -> Routine[None]:
@@ -175,7 +176,8 @@ class Agent:
             if goal.is_item and not state.is_on_errand and (reason := interface.why_no_drops(members)):
                 assignment.stop = Stop("gave_up", f"Gave up on {goal.key}: {reason}.")
             elif isinstance(own := self._decomposer(assignment), LLMDecomposer) and (doubt := working.doubt()):
-                yield from think(partial(own.reconsider, goal, doubt))
+                doubted = attempt.serves if working.fruitless % 2 else goal  # a needless goal is the fault of its user
+                yield from think(partial(own.reconsider, doubted or goal, goal, doubt))
 
     def _decomposer(self, assignment: Assignment) -> Decomposer:
         own = self._components.decomposer_for(assignment.objectives, has_failed=assignment.state.has_failed)

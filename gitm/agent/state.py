@@ -27,6 +27,7 @@ class PlanAttempt(BaseModel):
 
     goal: Goal
     plan: Plan
+    serves: Goal | None = None  # the goal above it in the tree
     reference: Reference | None = None  # the remembered plan behind it
     started: int  # the tick
     count_before: int  # of the goal's object

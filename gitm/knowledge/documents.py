@@ -107,6 +107,7 @@ def _ways_to_get(facts: GameFacts, item: Item) -> Iterator[str]:
     """Describe each way to get an item, the usual ones first: a small model takes the first that it reads."""
     recipes = sorted(facts.recipes_for.get(item.name, ()), key=lambda recipe: recipe.station != "furnace")
     blocks = facts.dropped_by.get(item.name, [])
+    recipes = [one for one in recipes if one.station != "furnace" or one.ingredients[0].options[0] not in blocks]
     living = list(_from_living_things(facts, item.name))
     rare = [name for name in blocks if recipes and _is_rare(facts.blocks[name], item.name)]
     remote = all(facts.source_of[name].search + facts.source_of[name].trek > REMOTE for name in blocks)
@@ -151,10 +152,11 @@ def _is_rare(block: Block, item: str) -> bool:
 def _recipe(recipe: Recipe) -> str:
     parts = " and ".join(f"{part.count} {part.name}" for part in recipe.ingredients)
     if recipe.station == "furnace":
-        first, *others = recipe.ingredients[0].name.split(" or ")
-        also = f" {' and '.join(others).capitalize()} can be smelted too." if others else ""
-        return f"Smelt 1 from 1 {first} in a furnace, with a fuel such as 1 planks.{also}"
-    return f"Craft {recipe.count} from {parts}" + (f" at a {recipe.station}." if recipe.station else ".")
+        first = recipe.ingredients[0].name.partition(" or ")[0]
+        return f"Smelt 1 from 1 {first} in a furnace, with a fuel such as 1 planks."
+    return f"Craft {recipe.count} from {parts}" + (
+        f" at a {recipe.station}." if recipe.station else " by hand, with no tool."
+    )
 
 
 def _ways_to_use(item: Item, makes: list[str]) -> Iterator[str]:

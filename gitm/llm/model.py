@@ -7,7 +7,7 @@ from gitm import paths
 from gitm.llm.baselines import IDLE, RANDOM, idle
 from gitm.llm.budget import BudgetMeter
 from gitm.llm.client.chat import ChatClient, warn_once
-from gitm.llm.exchange import AnswerSource, Question
+from gitm.llm.exchange import AnswerSource, ChatMessage, Question
 from gitm.llm.log import Exchange
 from gitm.llm.replies import BadReplyError, ReplyT, read_reply
 from gitm.llm.tally import Tally
@@ -53,3 +53,9 @@ class Model:
 def prompt(*sections: str) -> str:
     """Join the named files of the `prompts` folder."""
     return "\n\n".join(paths.shipped("prompts", f"{name}.md").read_text("utf-8").strip() for name in sections)
+
+
+def examples(name: str) -> tuple[ChatMessage, ...]:
+    """Read a file of `prompts` as earlier exchanges. Each paragraph is a query, and its last line the reply."""
+    pairs = (paragraph.rpartition("\n")[::2] for paragraph in prompt(name).split("\n\n"))
+    return tuple(message for query, reply in pairs for message in (("user", query), ("assistant", reply)))

@@ -44,10 +44,10 @@ class WorkingMemory(BaseModel):
         return None
 
     def doubt(self) -> Feedback | None:
-        """After every second plan in a row that brought nothing, the world's last refusal, if there was one."""
-        recent = self.turns[-DOUBT_AFTER:] if self.fruitless and not self.fruitless % DOUBT_AFTER else []
-        endings = (turn.feedback[-1] for turn in reversed(recent))
-        return next((one for one in endings if one.action and not one.ok), None)
+        """The world's refusal of the last plan, if that is the second in a row that it has refused."""
+        endings = [turn.feedback[-1] for turn in self.turns[-DOUBT_AFTER:]]
+        is_refused = self.fruitless >= DOUBT_AFTER and all(one.action and not one.ok for one in endings)
+        return endings[-1] if is_refused else None
 
     def is_from_memory(self) -> bool:
         """Whether every plan so far, if there was any, was a remembered one, and none has failed."""

@@ -3,8 +3,8 @@
 from gitm.game.facts import GameFacts
 from gitm.interface import action_table
 from gitm.interface.player import ActionError
-from gitm.llm.exchange import Question
-from gitm.llm.model import Model, prompt
+from gitm.llm.exchange import ChatMessage, Question
+from gitm.llm.model import Model, examples, prompt
 from gitm.llm.replies import BadReplyError
 from gitm.planner.assistance import narrowed_schema
 from gitm.planner.plan_format import PlanReply, open_schema
@@ -13,6 +13,7 @@ from gitm.records.plans import Plan, Query, Turn
 from gitm.records.settings import Parts
 
 SECTIONS = ("action_interface", "query_illustration", "interaction_guideline", "response_format")
+THOUGHTS = {"brief": "one short sentence", "full": "an explanation of the plan, and of any failure before it"}
 FIGHTS = "fight or flee a monster that attacks, "
 FLEES = "flee a monster that attacks, but never hit one, "
 
@@ -23,11 +24,13 @@ class LLMPlanner:
     def __init__(self, model: Model, facts: GameFacts, actions: action_table.ActionTable, parts: Parts) -> None:
         self._model, self._facts, self._actions, self._parts = model, facts, actions, parts
         self.name, self._schema = model.name, open_schema(actions)
-        self._instructions = (
+        instructions = (
             prompt(*SECTIONS)
             .replace("{defence}", FIGHTS if parts.fighting_reflex else FLEES)
+            .replace("{thoughts}", THOUGHTS[model.settings.detail])
             .replace("{actions}", action_table.describe_actions(actions))
         )
+        self._opening: tuple[ChatMessage, ...] = ("system", instructions), *examples("plan_examples")
 
     def plan(self, query: Query) -> Plan:
         is_helped = self._parts.assist and query.failures
@@ -35,7 +38,7 @@ class LLMPlanner:
         shown = query if self._parts.feedback else query.model_copy(update={"history": (), "cut_short": None})
         question = Question(
             about=f"plan {query.goal.count} {query.goal.key}",
-            messages=(("system", self._instructions), ("user", query_text(self._facts, shown, self._model.settings))),
+            messages=(*self._opening, ("user", query_text(self._facts, shown, self._model.settings))),
             reply_schema=narrowed or self._schema,
             resample=query.failures if _has_repeated(query.history[len(query.history) - query.failures :]) else 0,
         )

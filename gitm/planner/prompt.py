@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
+from gitm.decomposer.acquisition import METHODS
 from gitm.game import timing
 from gitm.game.facts import GameFacts
 from gitm.game.names import counts
@@ -22,6 +23,7 @@ def query_text(facts: GameFacts, query: Query, settings: ModelSettings) -> str:
     """The goal comes after the state, since a small model heeds most what it has read last."""
     goal, state, is_full = query.goal, query.state, settings.detail == "full"
     held = count_held(facts, goal.target, state.inventory)
+    is_made = goal.method in ("craft", "smelt")
     outlook = {
         "Task": is_full and not goal.is_free and query.task and _quoted(query.task),
         "Later goals": is_full and ", ".join(map(_aim, query.later)),
@@ -29,8 +31,9 @@ def query_text(facts: GameFacts, query: Query, settings: ModelSettings) -> str:
     }
     aim = {
         "The last plan then stopped": query.cut_short and _outcome(query.cut_short),
-        "Info": goal.info and _quoted(goal.info),
+        "Info": (is_full or not is_made) and goal.info and _quoted(goal.info),
         "Goal": _aim(goal) + (f" (you hold {held} of {held + goal.count})" if goal.is_item else ""),
+        "Method": METHODS[goal.method].action if goal.is_item and goal.method in METHODS else "",
         "Materials": counts(goal.material),
         "Fuel": counts(goal.fuel),
         "Tool": goal.tool,
@@ -41,7 +44,7 @@ def query_text(facts: GameFacts, query: Query, settings: ModelSettings) -> str:
 
 
 def as_text(lines: Lines) -> str:
-    return "\n".join(f"{label}: {text}" for label, text in lines.items() if text)
+    return "\n".join(f"{label}: {text}".replace(" \n", "\n") for label, text in lines.items() if text)
 
 
 def state_lines(facts: GameFacts, state: State, detail: Detail, sought: str = "") -> Lines:

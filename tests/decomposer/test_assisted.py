@@ -79,7 +79,7 @@ def test_a_recipe_is_true_in_its_own_proportions_only(facts, recipe, times):
 
 
 def test_a_route_that_only_an_article_gives_stands_marked_unverified(decompose):
-    collecting = route("other", "glass_bottle", tool="campfire", info="Collect it.")
+    collecting = route("other", "glass_bottle", tool="campfire")
     tree, asked = decompose("honey block", in_turn(collecting, to="Honey is collected"))
     (honey,) = [step for step in tree.steps if step.unverified]
     assert (honey.object, honey.count, honey.tool) == ("honey_bottle", 4, "campfire")

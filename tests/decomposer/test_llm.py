@@ -58,7 +58,7 @@ def test_a_circle_is_sent_back_from_the_bottom_up(decompose):
 
     tree, asked, _ = decompose("iron ingot", script, raw_iron=1)
     assert totals(tree) == {"iron_ingot": 1}
-    assert "circle: iron_nugget needs iron_ingot, which needs iron_nugget. Name another way." in asked[2]
+    assert "circle: iron_nugget needs iron_ingot, which needs iron_nugget. Mend it." in asked[2]
 
 
 def test_with_no_way_named_the_goal_has_no_route(decompose):

@@ -70,7 +70,7 @@ def test_working_memory_stays_within_its_tokens_and_keeps_the_latest_cause(facts
         settings("", history_tokens=budget),
     )
     text = query_text(facts, query.model_copy(update={"history": tuple(turns)}), model)
-    assert estimate_tokens(text.removeprefix(query_text(facts, query, model)).removeprefix("\nTried: ")) <= budget
+    assert estimate_tokens(text.removeprefix(query_text(facts, query, model)).removeprefix("\nTried:")) <= budget
     assert budget < 4 or text.endswith("the cause.")
 
 

@@ -107,7 +107,6 @@ class Totals:
                 material=dict(step.material),
                 tool=step.tool,
                 method=METHOD_NAMES.get(step.route.method, OBTAIN),
-                info=step.route.short_info,
                 unverified=True,
             )
             nodes.append(Node(goal, self._nodes(step, placed)))

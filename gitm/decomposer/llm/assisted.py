@@ -87,8 +87,7 @@ class CorrectedDecomposer:
         return not any(fits(facts, reply, sound) for sound in self.sound_routes(item, self._peaceful))
 
     def _label(self, goal: Goal) -> Goal:
-        if goal.object in self._unverified:
-            return self._unverified.label(goal)
+        goal = self._unverified.label(goal) if goal.object in self._unverified else goal
         return goal.model_copy(update={"info": self._routes.text_on(goal.target)})
 
 

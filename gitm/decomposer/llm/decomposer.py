@@ -34,7 +34,7 @@ class LLMDecomposer:
                 if not (name := next(open_, None)):
                     return GoalTree(reason=f"The model named no route to {error.path[0]}. It was last told: {error}")
                 dead_ends[name] += 1
-                self._routes.ask_again(name, self._request, f"{error} Name another way.")
+                self._routes.ask_again(name, self._request, f"{error} Mend it.")
                 continue
             if not gather and (raw := next((goal for goal in tree.steps if not goal.material), None)):
                 return GoalTree(reason=f"{raw.target} is not held, and the model's route to it is to gather.")
@@ -53,13 +53,12 @@ class LLMDecomposer:
             needs.append(Objective(name=tool))
         return Prerequisites(needs, goal.model_copy(update={"info": self._routes.text_on(goal.key)}))
 
-    def reconsider(self, goal: Goal, failure: Feedback) -> None:
-        """Ask for the goal's route again, with what the world said."""
+    def reconsider(self, goal: Goal, failed: Goal, failure: Feedback) -> None:
+        """Ask for a goal's route again, with what the world said when it or one of its prerequisites failed."""
         if goal.is_item or kind_of(goal).takes_knowledge:
             said = json.dumps(f"{failure.action} failed: {failure.message}", ensure_ascii=False)
-            self._routes.ask_again(goal.key, self._request, f"The world said: {said}\nMend it, if it was wrong.")
+            why = f"The player got no {failed.target}. " * (failed != goal) + f"The world said: {said}"
+            self._routes.ask_again(goal.key, self._request, f"{why}\nMend it, if it was wrong.")
 
     def _with_text(self, goal: Goal) -> Goal:
-        """A goal that is gathered gets the retrieved text, which may tell where. One that is made needs none."""
-        text = "" if goal.method in ("craft", "smelt") else self._routes.text_on(goal.target)
-        return goal.model_copy(update={"info": text or goal.info})
+        return goal.model_copy(update={"info": self._routes.text_on(goal.target)})

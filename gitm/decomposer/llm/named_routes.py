@@ -43,7 +43,7 @@ class NamedRoutes:
 
     def ask_again(self, subject: str, request: str, why: str) -> None:
         """Show the model its answer and what came of it, and take the new one in its place."""
-        last = compact(self.of(subject, request).model_dump(exclude={"info"}))
+        last = compact(self.of(subject, request).model_dump())
         self._answers[subject, request] = self._ask(subject, request, f"Your last answer: {last}\n{why}")
 
     def _ask(self, subject: str, request: str, complaint: str = "") -> RouteReply:

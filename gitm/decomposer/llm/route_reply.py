@@ -6,10 +6,9 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from gitm.llm.exchange import Question, enum_schema, object_schema
-from gitm.llm.model import prompt
+from gitm.llm.model import examples, prompt
 
 NO_TOOL = ("none", "", "null", "hand", "hands")
-LONGEST_INFO = 400
 MOST_MATERIALS, MOST_OF_ONE = 9, 64
 Word = Annotated[str, Field(max_length=80)]
 Amount = Annotated[int, Field(ge=1, le=MOST_OF_ONE)]
@@ -20,7 +19,6 @@ _AMOUNT = {"type": "integer", "minimum": 1, "maximum": MOST_OF_ONE}
 _MATERIAL = object_schema({"count": _AMOUNT, "item": _WORD})
 SCHEMA = object_schema(
     {
-        "info": {"type": "string", "maxLength": LONGEST_INFO},
         "method": enum_schema(*get_args(Verb)),
         "makes": _AMOUNT,
         "materials": {"type": "array", "items": _MATERIAL, "maxItems": MOST_MATERIALS},
@@ -39,7 +37,6 @@ class Material(BaseModel):
 class RouteReply(BaseModel):
     """A model's answer on how to get one thing."""
 
-    info: str = ""
     method: Annotated[Verb, BeforeValidator(lambda text: str(text).strip().lower())]
     makes: Amount = 1
     materials: list[Material] = Field(default=[], max_length=MOST_MATERIALS)
@@ -63,15 +60,11 @@ class RouteReply(BaseModel):
     def tool_name(self) -> str | None:
         return None if (self.tool or "").strip().lower() in NO_TOOL else self.tool
 
-    @property
-    def short_info(self) -> str:
-        return " ".join(self.info.split())[:LONGEST_INFO]
-
 
 def route_question(subject: str, text: str, request: str = "", complaint: str = "") -> Question:
     """Write the prompt for one thing. What others wrote is quoted as a JSON string, which nothing in it can close."""
     quoted = {"Text": text, "Task": request}
     lines = [f"{label}: {json.dumps(words, ensure_ascii=False)}" for label, words in quoted.items() if words]
     user = "\n".join(filter(None, [*lines, f"Item: {subject}", complaint]))
-    messages = ("system", prompt("decomposer")), ("user", user)
+    messages = ("system", prompt("decomposer")), *examples("decomposer_examples"), ("user", user)
     return Question.model_validate({"about": f"decompose {subject}", "messages": messages, "reply_schema": SCHEMA})

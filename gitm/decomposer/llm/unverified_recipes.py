@@ -43,4 +43,4 @@ class UnverifiedRecipes:
     def label(self, goal: Goal) -> Goal:
         name, reply = self._said[goal.object]
         method, group = METHOD_NAMES.get(reply.method, OBTAIN), name if name in self._facts.groups else None
-        return goal.model_copy(update={"method": method, "any_of": group, "info": reply.short_info, "unverified": True})
+        return goal.model_copy(update={"method": method, "any_of": group, "unverified": True})

@@ -36,13 +36,15 @@ def fits(facts: GameFacts, reply: RouteReply, route: Route) -> bool:
 
 
 def is_complete(facts: GameFacts, reply: RouteReply, route: Route) -> bool:
-    """Whether it fits, and names all that the route takes: each amount, the fuel, and whatever else must be held."""
+    """Whether it fits, and names just what the route takes: each amount, the fuel, and whatever else must be held."""
     texts = filter(None, [*(one.item for one in reply.used_up), reply.tool_name])
     if not (fits(facts, reply, route) and all(known := [known_name(facts, text) for text in texts])):
         return False
     if isinstance(route, Acquisition):
         held = {item for name in filter(None, known) for item in facts.members(name)}
         return not (route.block and reply.method == "other") and all(held & set(kind) for kind in route.needs)
+    if reply.tool_name and not route.station:
+        return False
     ingredients = _ingredients(facts, reply, route)
     for part in route.ingredients:
         count = sum(count for items, count in ingredients if items & set(part.options))
