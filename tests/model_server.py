@@ -172,7 +172,8 @@ def sensible_route(query):
     if way := re.match(r'Text: "(?:Hunt|Use a (\w+))', query):
         return route("other", way[1]) if way[1] else route("hunt")
     first = re.search(
-        r"Smelt 1 from (1 \w+)|Craft (\d+) from (.*?)(?:( at a crafting_table)| by hand)|Mine .*? (?:with (\w+)|by hand)|$",
+        r"Smelt 1 from (1 \w+)|Craft (\d+) from (.*?)(?:( at a crafting_table)| by hand)"
+        r"|Mine .*? (?:with (\w+)|by hand)|$",
         query,
     )
     if first[1]:

@@ -147,18 +147,19 @@ class Agent:
         A model's plan runs on past its goal, as long as anything is left to do. Any other ends with its goal.
         """
         interface, objectives, kind = self._interface, assignment.objectives, kind_of(attempt.goal)
-        runs_on = attempt.plan.made_by == "model"
         for action in attempt.actions_left:
             attempt.note(feedback := (yield from interface.run(action)), self._count(attempt.goal))
-            is_over = are_met(interface.facts, objectives, interface.status) if runs_on else attempt.met_after
+            if attempt.plan.made_by == "model":
+                is_over = not assignment.finishes_plans and are_met(interface.facts, objectives, interface.status)
+            else:
+                is_over = attempt.met_after is not None
             if not feedback.ok or is_over or assignment.objectives != objectives:
                 break
         assignment.state.attempt = None
         if attempt.feedback[-1].ok and not kind.shows_progress:
-            attempt.gained = attempt.goal.count * (interface.status.tick > attempt.started)
-            if attempt.plan.done if attempt.goal.is_free else attempt.gained:
-                attempt.met_after = len(attempt.feedback)
-                assignment.state.carried_out = objectives if kind.ends_with_plan else None
+            attempt.take_on_trust(took_time=interface.status.tick > attempt.started)
+            if attempt.met_after and kind.ends_with_plan:
+                assignment.state.carried_out = objectives
 
     def _learn(self, assignment: Assignment, attempt: PlanAttempt) -> Routine[None]:
         """The Memory: add the attempt to working memory, and a success to long-term memory."""
@@ -170,13 +171,14 @@ class Agent:
             interface.emit(GoalMet(interface.status.tick, goal))
             del state.memories[goal.key]
             yield from self._learner.success(goal, working, attempt.reference)
-        elif attempt.gained <= 0:
+        elif working.fruitless:
             state.has_failed, state.fruitless = True, (goal, attempt.plan) if goal.is_item else None
             members = interface.facts.members(goal.target)
             if goal.is_item and not state.is_on_errand and (reason := interface.why_no_drops(members)):
                 assignment.stop = Stop("gave_up", f"Gave up on {goal.key}: {reason}.")
             elif isinstance(own := self._decomposer(assignment), LLMDecomposer) and (doubt := working.doubt()):
-                doubted = attempt.serves if working.fruitless % 2 else goal  # a needless goal is the fault of its user
+                # In turn, doubt the goal's own route, and the route above it that made it a goal.
+                doubted = attempt.serves if working.fruitless % 2 else goal
                 yield from think(partial(own.reconsider, doubted or goal, goal, doubt))
 
     def _decomposer(self, assignment: Assignment) -> Decomposer:

@@ -26,6 +26,7 @@ class Assignment:
     keeps: Mapping[str, int] = field(default_factory=dict)  # items not to use up, beside those of the objectives
     decomposer: Decomposer | None = None  # in place of the agent's own
     allows_errands: bool = True
+    finishes_plans: bool = False  # a model's plan runs on even once the objectives are met
     deadline: int | None = None  # the tick at which its time runs out, which a model is told
     between_steps: Callable[[], Routine[None]] | None = None  # run after each primitive, as to answer the chat
     until: Callable[[], bool] | None = None  # the work is dropped once this holds

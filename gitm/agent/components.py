@@ -94,6 +94,10 @@ class AgentComponents:
             "assists": dict(self.model.tally.assists),
         }
 
+    def knows_heights(self) -> bool:
+        """Whether a search may go to an ore's height by itself. For a model, only once the facts have stepped in."""
+        return not (self.model and isinstance(self.planner, LLMPlanner)) or bool(self.model.tally.assists)
+
     def count_assist(self, kind: str) -> None:
         if self.model:
             self.model.tally.assists[kind] += 1
@@ -106,11 +110,14 @@ class AgentComponents:
 
     def plan(self, query: Query, *, may_reuse: bool) -> tuple[Plan, Reference | None]:
         """Get a plan from memory or from the planner, and the remembered plan behind it, if there is one."""
-        goal, reference = query.goal, None
-        if self.reuses and may_reuse and goal.is_item and (proven := self.memory.proven(goal)):
-            return Plan(action_list=proven.actions, made_by="memory"), proven
-        if self.model and goal.is_item:
+        goal = query.goal
+        reference = proven = self.memory.proven(goal) if self.reuses and may_reuse and goal.is_item else None
+        if self.model and goal.is_item and not proven:
             reference = self.memory.reference(goal, or_starter=bool(query.failures))
+        if reference and not reference.unassisted and reference.planner != self.planner.name:
+            self.count_assist("reference plan")
+        if proven:
+            return Plan(action_list=proven.actions, made_by="memory"), proven
         return self.planner.plan(query.model_copy(update={"reference": reference})), reference
 
     def understand(self, facts: GameFacts, text: str) -> tuple[Objective, ...]:

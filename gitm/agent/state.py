@@ -46,6 +46,12 @@ class PlanAttempt(BaseModel):
             self.gained = count - self.count_before
             self.met_after = len(self.feedback) if self.gained >= self.goal.count else None
 
+    def take_on_trust(self, *, took_time: bool) -> None:
+        """Count a plan that ran through, for a goal whose progress the world does not show."""
+        self.gained = self.goal.count if took_time else 0
+        is_met = self.plan.done if self.goal.is_free else took_time
+        self.met_after = len(self.feedback) if is_met else self.met_after
+
     @model_validator(mode="after")
     def _can_go_on(self) -> Self:
         if not (self.actions_left and all(action.name for action in self.actions_left)):

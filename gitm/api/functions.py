@@ -80,7 +80,7 @@ def evaluate(
         check_portable(own)
     if own != NO_EXTRAS and not kept:  # the default folder would hand back the results of the code before an edit
         kept = new_log_folder("evaluate", paths.home("results"))
-    resources, settings = read_options(options, assist=False)
+    resources, settings = read_options(options, assist=planner is not None)
     settings = settings.model_copy(update={"judge": judge_settings(judge, judge_base_url, settings.model)})
     suite = load_tasks(resources.facts, tasks if isinstance(tasks, str) else Path(tasks))
     numbers = read_seeds(_listed("seeds", suite.seeds if seeds is None else seeds))

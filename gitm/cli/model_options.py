@@ -37,7 +37,7 @@ class ModelOptions:
     detail: Annotated[str | None, _option("Of each query: full, the default, or brief for fewer tokens.", "LEVEL")] = (
         None
     )
-    history_tokens: Annotated[int | None, _option("For earlier tries in a query; by default 300.", "N")] = None
+    history_tokens: Annotated[int | None, _option("For earlier tries in a query; by default 1000.", "N")] = None
     max_calls: Annotated[int | None, _option("Stop after so many calls; by default 300.", "N")] = None
     max_tokens: Annotated[int | None, _option("Stop after so many tokens, read and written.", "N")] = None
     max_cost: Annotated[float | None, _option("Stop at this cost; needs both prices.", "MONEY")] = None

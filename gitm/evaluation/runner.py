@@ -129,4 +129,5 @@ class Runner:
             | dict(usage)
             | {"success": False, "status": status, "reason": reason, "memory": run.memory.digest()}
             | {"goal": counts_by_key(task.wants), "starting_inventory": task.inventory}
+            | {"points": 0 if task.is_open_ended and status == "unsupported" else None}
         )

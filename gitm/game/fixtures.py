@@ -15,7 +15,7 @@ POSTS = ("_pane", "iron_bars", "_fence", "_wall")  # thin, but a torch stands on
 
 
 def is_door(name: str) -> bool:
-    return name.endswith("_door")
+    return name == "door" or name.endswith("_door")
 
 
 @cache

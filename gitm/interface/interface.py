@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from gitm.game.facts import GameFacts
 from gitm.game.palette import Palette
@@ -35,7 +35,7 @@ class Interface:
         emit: Listener,
         *,
         guest: bool = False,
-        knows_heights: bool = True,
+        knows_heights: Callable[[], bool] = lambda: True,
         fighting_reflex: bool = True,
         actions: action_table.ActionTable = action_table.ACTIONS,
     ) -> None:

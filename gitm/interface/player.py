@@ -1,7 +1,7 @@
 """A body together with what the agent knows of it and its surroundings. Actions do everything through one."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import numpy as np
 
@@ -66,7 +66,7 @@ class Player:
         emit: Listener,
         *,
         guest: bool,
-        knows_heights: bool,
+        knows_heights: Callable[[], bool],
         fighting_reflex: bool,
     ) -> None:
         self.body, self.facts, self.palette, self.emit = body, facts, palette, emit

@@ -37,7 +37,7 @@ class Memory:
         self._action_for = action_for
         self._own, self._starter = plans_by_goal(snapshot.plans), plans_by_goal(snapshot.starter)
         self._owner: str | None = None
-        self._own |= plans_by_goal(plan_ranking.owned_by(snapshot.plans, None))
+        self._own |= plans_by_goal(plan_ranking.owned_by(snapshot.plans, None))  # before any unassisted ones
         self._replies = {(one.planner, one.context, one.subject): one for one in snapshot.replies}
         self.failure: InputError | None = None  # why the store could not be written, after which it is left alone
 

@@ -32,7 +32,7 @@ class WorkingMemory(BaseModel):
         self.turns.append(turn)
         self.gained += max(0, gained)
         self.ticks += ticks
-        self.fruitless = 0 if gained > 0 else self.fruitless + 1
+        self.fruitless = 0 if gained > 0 or turn.is_detour else self.fruitless + 1
 
     def hopeless(self) -> str | None:
         """Say why another plan would be no use; None if it might help."""

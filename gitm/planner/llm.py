@@ -7,7 +7,7 @@ from gitm.llm.exchange import ChatMessage, Question
 from gitm.llm.model import Model, examples, prompt
 from gitm.llm.replies import BadReplyError
 from gitm.planner.assistance import narrowed_schema
-from gitm.planner.plan_format import PlanReply, open_schema
+from gitm.planner.plan_format import MOST_ACTIONS, PlanReply, open_schema
 from gitm.planner.prompt import query_text
 from gitm.records.plans import Plan, Query, Turn
 from gitm.records.settings import Parts
@@ -28,6 +28,7 @@ class LLMPlanner:
             prompt(*SECTIONS)
             .replace("{defence}", FIGHTS if parts.fighting_reflex else FLEES)
             .replace("{thoughts}", THOUGHTS[model.settings.detail])
+            .replace("{most}", str(MOST_ACTIONS))
             .replace("{actions}", action_table.describe_actions(actions))
         )
         self._opening: tuple[ChatMessage, ...] = ("system", instructions), *examples("plan_examples")

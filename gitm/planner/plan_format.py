@@ -9,7 +9,7 @@ from gitm.interface.action_table import ActionTable, action_schema
 from gitm.llm.exchange import compact, object_schema
 from gitm.records.plans import Action
 
-MOST_ACTIONS = 20
+MOST_ACTIONS = 50
 THOUGHTS = {"type": "string", "maxLength": 1500}  # only so that a small model's endless loop comes to an end
 
 

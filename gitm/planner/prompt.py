@@ -38,7 +38,7 @@ def query_text(facts: GameFacts, query: Query, settings: ModelSettings) -> str:
         "Fuel": counts(goal.fuel),
         "Tool": goal.tool,
         "Reference plan": query.reference and plan_text(query.reference.actions),
-        "Tried": _history(facts, goal, query.history, settings.history_tokens * CHARACTERS_A_TOKEN),
+        "Tried": _history(facts, goal, query.history, settings),
     }
     return as_text({**outlook, **state_lines(facts, state, settings.detail, goal.target), **aim})
 
@@ -53,7 +53,7 @@ def state_lines(facts: GameFacts, state: State, detail: Detail, sought: str = ""
     others = [name for name in state.nearby if name not in state.threats]
     others.sort(key=lambda name: (words.isdisjoint(name.split("_")), state.nearby[name].distance))
     places = sorted(
-        (name for name in state.places if name not in (*state.nearby, state.biome)),
+        (name for name in state.places if name != state.biome),
         key=lambda n: state.remembered.get(n, 0),
     )
     is_ailing = state.health < timing.FULL_HEALTH or state.food < timing.WELL_FED
@@ -92,11 +92,15 @@ def _aim(goal: Goal) -> str:
     return f"{goal.count} more {goal.target}" if goal.is_item else f"{goal.verb} {goal.count} {goal.target}"
 
 
-def _history(facts: GameFacts, goal: Goal, turns: Sequence[Turn], room: int) -> str:
-    """Write the latest turns that fit into so many characters. Of a long one, the end stays, with its failure."""
-    shown = ""
+def _history(facts: GameFacts, goal: Goal, turns: Sequence[Turn], settings: ModelSettings) -> str:
+    """Write the latest turns that fit into their tokens. Of a long one, the end stays, with its failure."""
+    shown, room = "", settings.history_tokens * CHARACTERS_A_TOKEN
     for turn in reversed(turns):
         line = "\n- " + " ".join(map(_outcome, turn.feedback))
+        if settings.detail == "full" and turn.plan:
+            unrun = ", ".join(map(str, turn.plan.action_list[len(turn.feedback) :]))
+            thought = turn.plan.thoughts and f"You thought: {_quoted(turn.plan.thoughts)} "
+            line = f"\n- {thought}{line[3:]}{unrun and f' Not run: {unrun}.'}"
         gained = sum(count_held(facts, goal.target, one.change) for one in turn.feedback)
         if goal.is_item and turn.feedback[-1].ok and gained <= 0:
             line += f" That plan got no {goal.target}."

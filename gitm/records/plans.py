@@ -171,6 +171,12 @@ class Turn(Record):
     plan: Plan | None
     feedback: tuple[Feedback, ...]
 
+    @property
+    def is_detour(self) -> bool:
+        """Whether the plan said that more would follow, and then ran through and brought something."""
+        ran_through = self.plan is not None and not self.plan.done and self.feedback[-1].ok
+        return ran_through and any(one.brought(one.change) for one in self.feedback)
+
 
 class Reference(Record):
     """A remembered plan, with the planner that first made it."""

@@ -22,7 +22,7 @@ class ModelSettings(Record):
     reasoning_effort: Annotated[str, Field(pattern=r"^[a-z]{1,20}$")] | None = None  # in the provider's own words
     max_reply_tokens: Annotated[int, Field(ge=1)] | None = None
     detail: Detail = "full"  # of the Planner's queries
-    history_tokens: Whole = 300
+    history_tokens: Whole = 1000
     max_calls: Whole = 300
     max_tokens: Whole | None = None
     max_cost: Amount | None = None

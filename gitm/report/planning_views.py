@@ -13,7 +13,7 @@ from gitm.report.text import plain
 from gitm.report.views import heading, who_planned
 
 NOTES = (
-    "Success is over the scored episodes, with its 95% confidence interval (Wilson)."
+    "Success is over all episodes with a pass mark, with its 95% confidence interval (Wilson)."
     " The open-ended track has no pass mark: its points are distinct items, as a mean."
 )
 CHANCE = "For chance, run the same command with --model baseline:random and with --model baseline:idle."
@@ -46,7 +46,7 @@ def planning_view(summary: Summary, tracks: Sequence[str]) -> RenderableType:
 
 
 def _cells(one: GroupFigures | Summary) -> list[str]:
-    if not (rate := one.success):
+    if not (rate := one.success_of_all):
         return [str(one.episodes), "-", "-"]
     interval = f"{rate.low * 100:.0f}-{rate.high * 100:.0f}"
-    return [str(one.episodes), f"{rate.count} of {one.scored}", f"{rate.rate:.0%} ({interval})"]
+    return [str(one.episodes), f"{rate.count} of {one.counted}", f"{rate.rate:.0%} ({interval})"]

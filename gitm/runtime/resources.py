@@ -108,7 +108,10 @@ class Resources:
                 knowledge = ServerKnowledgeBase(self.knowledge, imported, self.wiki, self.pack.model_dump_json())
             components = components.with_model(model, believed, knowledge, self.decomposer, parts)
             components = replace(components, imported=imported.about.digest if imported else None)
-        return replace(components, planner=extras.planner, reuses=False) if extras.planner else components
+        if extras.planner:  # `rule_plan` needs the sources that only the facts put into a goal
+            decomposer = components.corrected or components.decomposer
+            return replace(components, planner=extras.planner, reuses=False, decomposer=decomposer)
+        return components
 
 
 _loaded: dict[str, Resources] = {}

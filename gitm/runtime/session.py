@@ -92,7 +92,7 @@ class Session:
             self.resources.palette,
             emit,
             guest=settings.is_guest,
-            knows_heights=settings.parts.assist or not settings.model,
+            knows_heights=self.components.knows_heights,
             fighting_reflex=settings.parts.fighting_reflex,
             actions=actions,
         )

@@ -73,14 +73,14 @@ def test_every_request_is_the_same_without_the_rules_the_recipes_and_the_plans_o
     only_names = resources.facts.with_changes(recipes=(), sources=(), crops=(), usages=(), catches={}, blocks=blocks)
     assert play(resources, MemoryStore(tmp_path / "empty.db"), only_names, None) == knowing
     assert "Reference plan:" not in json.dumps([messages[-1] for messages, _ in knowing])
-    fixed = {json.dumps([messages[0], schema]) for messages, schema in knowing}
-    assert len(fixed) == 2  # one system prompt and schema to decompose, and one to plan
+    fixed = {json.dumps([messages[:-1], schema]) for messages, schema in knowing}
+    assert len(fixed) == 2  # one opening and schema to decompose, and one to plan
 
 
 def test_the_examples_in_the_prompts_are_on_no_item_of_the_way_to_a_diamond(resources, store):
     with serving(sensible) as (url, requests):
         wood(resources).solve("stick", model=settings(url), assist=False)
-    examples = " ".join({request["messages"][0]["content"].partition("Reply with")[2] for request in requests})
+    examples = " ".join(message["content"] for request in requests for message in request["messages"][1:-1])
     steps = ("log", "planks", "stick", "cobblestone", "wooden_", "stone_", "iron", "diamond")
     assert ("Goal: " in examples, [word for word in steps if word in examples]) == (True, [])
 
@@ -116,3 +116,14 @@ def test_no_errand_is_run_for_a_hungry_model(resources):
         return "kill pig" in result.deeds, "errand" in result.assists
 
     assert (hunts(False), hunts(True)) == ((False, False), (True, True))
+
+
+@pytest.mark.parametrize("assist", [False, True])
+def test_a_search_goes_to_an_ores_height_only_once_the_facts_have_stepped_in(resources, assist):
+    scene = Scene(resources).fill("iron_ore", (-20, 10, -20), (20, 22, 20))
+    scene.spawn(diamond_pickaxe=1, oak_log=9)
+    search = plan(("explore", {"object": "raw_iron"}), ("mine", {"object": "raw_iron"}))
+    with serving(in_turn(search)) as (url, _):
+        result = scene.solve("raw iron", 1500, model=settings(url), assist=assist)
+    first = next(event.feedback for event in scene.events if event.kind == "feedback")
+    assert (first.ok, result.success) == (False, assist)

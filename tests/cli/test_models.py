@@ -31,7 +31,7 @@ def test_a_diamond_is_cheap_keeps_no_secret_and_replays_with_no_model(tmp_path, 
         options = ["--no-starter", "--preset", "paper", "--out", tmp_path / "live"]
         result = command.answer("solve", "obtain diamond", *model(address), *options, OPENAI_API_KEY=KEY)
     assert (result["success"], result["planner"], result["model_calls"]) == (True, "model:scripted", len(requests))
-    assert result["prompt_tokens"] < 30_000
+    assert result["prompt_tokens"] < 40_000
     written = b"".join(path.read_bytes() for path in [*(tmp_path / "live").iterdir(), home / "memory.db"])
     assert (KEY.encode() in written, b"a-long-password" in written) == (False, False)
     assert len((tmp_path / "live/exchanges.jsonl").read_text().splitlines()) == 1 + len(requests)
@@ -75,7 +75,7 @@ def test_learn_keeps_to_its_budget_goes_on_later_and_leaves_nothing_to_ask(tmp_p
             9,
         )
         learned = command.answer(*options, "--workers", 2)
-        assert list(learned["goals"]) == ["log", "oak_planks", "stick", "crafting_table", "wooden_pickaxe"]
+        assert list(learned["goals"]) == ["log", "planks", "stick", "crafting_table", "wooden_pickaxe"]
         assert {(one["successes"], one["proven_by"]) for one in learned["goals"].values()} == {(5, "model:scripted")}
         assert (learned["goals"]["log"]["episodes"], len(queries(requests, "summarise"))) == (4, 5)
         *_, last = (query for query in queries(requests, "plan") if "Goal: 1 more wooden_pickaxe" in query)

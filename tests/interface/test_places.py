@@ -5,12 +5,7 @@ import pytest
 
 from gitm.game.palette import shifted
 from gitm.interface.interface import Interface
-from gitm.memory.snapshot import Snapshot
 from gitm.records.events import Stepped
-from gitm.records.settings import ModelSettings, Parts
-from gitm.runtime.session import Session
-from gitm.runtime.settings import Settings
-from gitm.runtime.world_factory import PreparedWorld
 
 FAR = [120, 64, 0]
 
@@ -22,23 +17,14 @@ def heights(scene):
 @pytest.mark.parametrize(("start", "level"), [(64, 54), (40, 40)])
 def test_without_the_heights_a_search_stays_where_it_is_and_says_so(scene, resources, start, level):
     body = scene.spawn(diamond_pickaxe=1)
-    scene.interface = Interface(body, resources.facts, resources.palette, scene.events.append, knows_heights=False)
+    scene.interface = Interface(
+        body, resources.facts, resources.palette, scene.events.append, knows_heights=lambda: False
+    )
     scene.act("dig_down", ylevel=start)
     message = scene.act("explore", object="diamond").message
     assert re.fullmatch(r"saw no diamond in 260 seconds, (at|between) y=.*", message)
     assert all(abs(int(y) - level) <= 5 for y in re.findall(r"y=(\d+)", message))
     assert min(heights(scene)) >= level - 8
-
-
-@pytest.mark.parametrize(
-    ("has_model", "assist", "knows"), [(True, False, False), (True, True, True), (False, False, True)]
-)
-def test_only_an_unassisted_model_must_choose_the_height(scene, resources, has_model, assist, knows):
-    parts = Parts(assist=assist)
-    settings = Settings(time_limit=1, parts=parts, model=ModelSettings(model="openai:none") if has_model else None)
-    components = resources.components(None, parts, Snapshot(), learns=False, store=None)
-    session = Session(resources, settings, components, PreparedWorld(scene.world, scene.spawn()))
-    assert session.interface.player.knows_heights == knows
 
 
 def cave(scene, x):

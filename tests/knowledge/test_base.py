@@ -30,7 +30,7 @@ def test_every_item_has_a_document(knowledge, facts):
 
 
 @pytest.mark.parametrize(
-    ("item", "advice"), [("diamond", "y = -56"), ("raw_iron", "y = 18"), ("cobblestone", "dig down")]
+    ("item", "advice"), [("diamond", "y = -56"), ("raw_iron", "y = 18"), ("cobblestone", "under the soil")]
 )
 def test_a_goals_info_holds_the_retrieved_article(knowledge, item, advice):
     assert advice in knowledge.info(Goal(object=item, count=1, method="gather"))

@@ -58,7 +58,7 @@ def test_assisted_the_first_plan_is_free_and_the_schema_is_narrowed_after_a_fail
     assert (list(offered(first)), list(offered(second))) == (list(ACTIONS), ["equip", "explore", "dig_down", "mine"])
     assert offered(second)["dig_down"]["ylevel"] == {"type": "integer", "minimum": -16, "maximum": 48}
     assert ["Reference plan" in query for query in queries(requests, "plan")] == [False, True]
-    assert result.assists == {"goal tree": 1, "plan": 1}
+    assert result.assists == {"goal tree": 1, "plan": 1, "reference plan": 1}
 
 
 @given(st.lists(st.text(max_size=400), max_size=40), st.integers(0, 400))

@@ -4,7 +4,7 @@ from gitm.agent.goal_sources.curriculum import GOAL_CALLS
 from gitm.records.settings import ModelSettings, Parts
 from tests.planning.players import RULES, Answers, episode_of, play
 
-BY_HAND = {"info": "Mine it.", "method": "mine", "makes": 1, "materials": [], "tool": "none"}
+BY_HAND = {"method": "mine", "makes": 1, "materials": [], "tool": "none"}
 
 
 def played(resources, choices, calls):
@@ -35,3 +35,15 @@ def test_points_are_given_when_the_budget_runs_out_and_a_bad_choice_is_sent_back
 def test_a_goal_that_leads_nowhere_is_dropped_and_shown_as_failed(resources):
     result, asked = played(resources, ["diamond", "dirt"], calls=GOAL_CALLS + 5)
     assert "- diamond:" in asked[1] and "dirt" in result.milestones
+
+
+def test_a_plan_runs_on_past_the_chosen_goal_and_may_use_it_up(resources):
+    whole = [
+        {"name": name, "args": {"object": it}}
+        for name, it in (("explore", "log"), ("mine", "log"), ("craft", "planks"))
+    ]
+    replies = {"choose": {"item": "log"}, "decompose": BY_HAND, "plan": {"action_list": whole}}
+    answers = Answers(lambda question: replies[question.about.split()[0]])
+    settings = RULES.model_copy(update={"model": ModelSettings(model="openai:m"), "parts": Parts(assist=False)})
+    result = play(episode_of(resources, "open-ended/hour", 1, settings, answers))
+    assert (result.plans, any(item.endswith("planks") for item in result.inventory)) == ({"model": 1}, True)

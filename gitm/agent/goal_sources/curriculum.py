@@ -8,11 +8,13 @@ from pydantic import BaseModel, Field
 from gitm.agent.assignment import Assignment, GoalSource, Script
 from gitm.agent.state import Stop
 from gitm.game import names
-from gitm.game.timing import TICKS_PER_SECOND, until_night
+from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface.interface import Interface
 from gitm.llm.exchange import Question, object_schema
 from gitm.llm.model import Model, prompt
 from gitm.llm.replies import BadReplyError
+from gitm.planner.plan_format import THOUGHTS
+from gitm.planner.prompt import as_text, state_lines
 from gitm.records.errors import BudgetError, NoAnswerError
 from gitm.records.events import Interpreted
 from gitm.records.plans import Objective
@@ -20,8 +22,9 @@ from gitm.world.scheduler import think
 
 GOAL_SECONDS, GOAL_CALLS = 600, 12  # after which a goal is given up
 TRIES = 5  # at naming one goal
-FAILURES_SHOWN, SIGHTS_SHOWN, LONGEST_REASON = 6, 12, 120
-SCHEMA = object_schema({"thoughts": {"type": "string"}, "item": {"type": "string"}})
+FAILURES_SHOWN, LONGEST_REASON = 6, 120
+TASK = "Get {}. You score a point for each kind of item that you ever hold."
+SCHEMA = object_schema({"thoughts": THOUGHTS, "item": {"type": "string", "maxLength": 40}})
 
 
 class NextItem(BaseModel):
@@ -51,11 +54,13 @@ class CurriculumSource(GoalSource):
         last_tick = min(self._deadline, interface.status.tick + GOAL_SECONDS * TICKS_PER_SECOND)
         last_call = meter.usage.model_calls + GOAL_CALLS
 
-        def is_overdue() -> bool:
-            return interface.status.tick > last_tick or meter.usage.model_calls > last_call
+        def is_over() -> bool:
+            is_overdue = interface.status.tick > last_tick or meter.usage.model_calls > last_call
+            return is_overdue or not (assignment.state.attempt or self._is_new(name))
 
         interface.emit(Interpreted(interface.status.tick, objectives))
-        yield (assignment := Assignment(objectives, deadline=last_tick, until=is_overdue))
+        assignment = Assignment(objectives, TASK.format(name), deadline=last_tick, until=is_over, finishes_plans=True)
+        yield assignment
         self._failures.pop(name, None)
         if self._is_new(name):
             self._failures[name] = assignment.stop.reason[:LONGEST_REASON] if assignment.stop else "It took too long."
@@ -65,18 +70,14 @@ class CurriculumSource(GoalSource):
 
     def _situation(self) -> str:
         state, seconds = self._interface.state(), (self._deadline - self._interface.status.tick) // TICKS_PER_SECOND
-        sights = sorted(state.nearby, key=lambda name: state.nearby[name].distance)[:SIGHTS_SHOWN]
-        dusk = until_night(state.time_of_day)
-        failures = [f"- {name}: {why}" for name, why in self._failures.items() if self._is_new(name)]
-        lines = [
-            f"Time left: {seconds} seconds. {f'Night falls in {dusk:.0f} seconds.' if dusk else 'It is night.'}",
-            f"Place: {state.biome}, {'underground' if state.underground else 'outdoors'}, y = {state.position[1]}.",
-            f"Health: {state.health:g} of 20. Food: {state.food} of 20.",
-            f"In sight: {', '.join(sights) or 'nothing'}.",
-            f"Inventory: {names.counts(state.inventory) or 'empty'}.",
-            f"Obtained so far: {', '.join(self._ever_held) or 'nothing'}.",
-        ]
-        return "\n".join([*lines, *(["Failed:", *failures[-FAILURES_SHOWN:]] if failures else [])])
+        failures = [f"\n- {name}: {why}" for name, why in self._failures.items() if self._is_new(name)]
+        lines = {
+            "Time left": f"{seconds} seconds",
+            **state_lines(self._interface.facts, state, self._model.settings.detail),
+            "Obtained so far": ", ".join(self._ever_held) or "nothing",
+            "Failed": "".join(failures[-FAILURES_SHOWN:]),
+        }
+        return as_text(lines)
 
     def _choose(self, situation: str) -> str:
         """Ask until the model names a real item that is new, telling it what was wrong with its last answer."""

@@ -26,7 +26,9 @@ Layer = Annotated[list[Row], Field(max_length=SIDE)]
 
 
 class BuildAction(ActionSpec):
-    """Place held blocks by a `blueprint` (layers from the bottom, each rows of names) from the corner `at`."""
+    """Place held blocks by a `blueprint`[y][z][x] from the corner `at`, by default on the ground beside you.
+    `air` is cleared, and null is left as it is.
+    """
 
     name = "build"
     blueprint: Annotated[list[Layer], Field(min_length=1, max_length=SIDE)]
@@ -47,7 +49,6 @@ class BuildAction(ActionSpec):
         return super().longest + 5 * sum(len(row) for layer in self.blueprint for row in layer)
 
     def run(self, player: Player) -> Routine[str]:
-        """Rows run along x and follow each other along z. `air` is cleared, and null is left as it is."""
         x, y, z = corner = self.at or _ground_beside(player)
         far = sum((a - b) ** 2 for a, b in zip(corner, player.position, strict=True)) > RANGE**2
         if far or not MIN_Y < y <= MIN_Y + HEIGHT - len(self.blueprint):

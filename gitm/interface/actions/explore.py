@@ -66,7 +66,7 @@ class ExploreAction(ActionSpec):
             started = player.status.tick
             moved = yield from search.advance()
             failures = 0 if moved and player.status.tick > started else failures + 1
-            if underground and not (player.knows_heights or player.sight.outdoors):
+            if underground and not (player.knows_heights() or player.sight.outdoors):
                 heights.append(player.position[1])
         return sighting
 

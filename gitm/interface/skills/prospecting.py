@@ -21,6 +21,8 @@ LEEWAY = 5  # blocks by which it may then stray up or down
 
 def at_present_height(player: Player, source: BlockSource) -> BlockSource:
     """Return the source with the body's height in place of its own; from the surface, a little way down."""
+    if source.blocks and source.y is None:  # such as stone, which lies at any height
+        return source
     level = max(player.position[1] - BELOW_SURFACE * player.sight.outdoors, player.facts.floor + 1)
     return source.model_copy(update={"y": level, "band": (level - LEEWAY, level + LEEWAY)})
 

@@ -75,7 +75,7 @@ class Search:
     def __init__(self, player: Player, sought: SearchTarget, *, underground: bool) -> None:
         self._player, self._sought, self._underground = player, sought, underground
         self._source = sought.source or BlockSource(where="")
-        if underground and (not player.knows_heights or isinstance(sought, CaveTarget)):
+        if underground and (not player.knows_heights() or isinstance(sought, CaveTarget)):
             self._source = at_present_height(player, self._source)
         self._in_the_shade = 0 if player.sight.outdoors else SHADE + 1
         alike = (other for other in player.facts.sources if other.trek and other.where == self._source.where)
