@@ -120,10 +120,10 @@ def test_no_errand_is_run_for_a_hungry_model(resources):
 
 @pytest.mark.parametrize("assist", [False, True])
 def test_a_search_goes_to_an_ores_height_only_once_the_facts_have_stepped_in(resources, assist):
-    scene = Scene(resources).fill("iron_ore", (-20, 10, -20), (20, 22, 20))
+    scene = Scene(resources)
     scene.spawn(diamond_pickaxe=1, oak_log=9)
     search = plan(("explore", {"object": "raw_iron"}), ("mine", {"object": "raw_iron"}))
     with serving(in_turn(search)) as (url, _):
-        result = scene.solve("raw iron", 1500, model=settings(url), assist=assist)
-    first = next(event.feedback for event in scene.events if event.kind == "feedback")
-    assert (first.ok, result.success) == (False, assist)
+        scene.solve("raw iron", 530, model=settings(url), assist=assist)
+    is_deep = [event.feedback.state.position[1] < 30 for event in scene.events if event.kind == "feedback"]
+    assert is_deep == [False, assist]
