@@ -176,10 +176,15 @@ class Agent:
             members = interface.facts.members(goal.target)
             if goal.is_item and not state.is_on_errand and (reason := interface.why_no_drops(members)):
                 assignment.stop = Stop("gave_up", f"Gave up on {goal.key}: {reason}.")
-            elif isinstance(own := self._decomposer(assignment), LLMDecomposer) and (doubt := working.doubt()):
-                # In turn, doubt the goal's own route, and the route above it that made it a goal.
-                doubted = attempt.serves if working.fruitless % 2 else goal
-                yield from think(partial(own.reconsider, doubted or goal, goal, doubt))
+            elif self._components.hears_feedback:
+                yield from self._reconsider(assignment, attempt)
+
+    def _reconsider(self, assignment: Assignment, attempt: PlanAttempt) -> Routine[None]:
+        """While the world keeps refusing, ask the model in turn about the goal's route and about the one above it."""
+        working, decomposer = assignment.state.working(attempt.goal), self._decomposer(assignment)
+        if isinstance(decomposer, LLMDecomposer) and (refusal := working.doubt()):
+            doubted = attempt.serves if attempt.serves and working.fruitless % 2 else attempt.goal
+            yield from think(partial(decomposer.reconsider, doubted, attempt.goal, refusal))
 
     def _decomposer(self, assignment: Assignment) -> Decomposer:
         own = self._components.decomposer_for(assignment.objectives, has_failed=assignment.state.has_failed)

@@ -25,6 +25,7 @@ from gitm.planner.llm import LLMPlanner
 from gitm.planner.protocol import Planner
 from gitm.planner.summariser import summarise
 from gitm.records.plans import Objective, Plan, Query, Reference, State
+from gitm.records.results import Assistance, planner_label
 from gitm.records.settings import Parts
 from gitm.records.usage import Usage
 
@@ -42,6 +43,8 @@ class AgentComponents:
     summarise: Callable[[GoalPlans], Reference | None] | None = None
     interpret: Callable[[str, State | None], tuple[Objective, ...]] | None = None
     runs_errands: bool = True
+    hears_feedback: bool = True
+    assistance: Assistance | None = None  # of its model
     imported: str | None = None  # the hash of the imported knowledge that its model reads
     routes: NamedRoutes | None = None  # that its model has named
     for_request: Callable[[str], Decomposer] | None = None  # its decomposer, heeding the words of a free task
@@ -71,11 +74,17 @@ class AgentComponents:
             summarise=partial(summarise, model, facts),
             interpret=partial(interpret, facts, rules if is_helped else None, known, llm),
             runs_errands=corrected is not None,
+            assistance="assisted" if parts.assist else "unassisted",
+            hears_feedback=parts.feedback,
             imported=knowledge.digest,
             routes=routes,
             for_request=for_request if parts.decomposition else None,
             corrected=corrected,
         )
+
+    @property
+    def label(self) -> str:
+        return planner_label(self.planner.name, self.assistance)
 
     @property
     def usage(self) -> Usage:

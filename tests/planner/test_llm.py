@@ -218,4 +218,4 @@ def test_the_manual_shows_the_prompt_that_is_sent(scene):
     second = plans_asked(requests)[1]
     page = (Path(__file__).parents[2] / "docs/prompt.md").read_text("utf-8")
     shown = re.findall(r"```text\n(.*?)\n```", page, re.DOTALL)
-    assert shown == [message["content"].strip() for message in second["messages"]]
+    assert shown == [second["messages"][at]["content"] for at in (0, -1)]

@@ -51,7 +51,7 @@ def plan(
     held = read_inventory(resources.facts, inventory)
     outliner = Outliner(resources, settings, parts, peaceful=difficulty == "peaceful")
     if settings:
-        output.tell(f"Decomposer: {outliner.components.planner.name}. Its exchanges go to {outliner.log}")
+        output.tell(f"Decomposer: {outliner.components.label}. Its exchanges go to {outliner.log}")
     try:
         if tasks:
             _export([outliner.task(task) for task in output.track(tasks, len(tasks), "Tasks")], out, as_json)

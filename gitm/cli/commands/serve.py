@@ -27,5 +27,5 @@ def serve(
     with AgentServer(resources.facts, components, host, port, max_request_bytes) as server:
         if not server.is_local:
             output.tell("Anyone who can reach this address can use the planner, and spend its budget.", "yellow")
-        output.tell(f"Planner: {components.planner.name}. Listening on {server.address}")
+        output.tell(f"Planner: {components.label}. Listening on {server.address}")
         server.serve_forever()

@@ -73,7 +73,7 @@ def _play(
     if not episode.components.model:
         output.tell("No --model is set, so the rule planner runs.")
     elif not replay:
-        output.tell(f"Planner: {episode.components.planner.name}. Its exchanges go to {log}")
+        output.tell(f"Planner: {episode.components.label}. Its exchanges go to {log}")
     console = output.console(as_json)
     terminal = TerminalView(console, episode.task.id)
     asked = log_of(replay.expanduser()) if replay else log if episode.components.model else None
