@@ -50,9 +50,7 @@ class ModelOptions:
         return model_settings(asdict(self))
 
 
-NoKnowledge = Annotated[
-    bool, _switch("--no-knowledge", "No retrieved text, and no checking or narrowing by the facts.")
-]
+NoKnowledge = Annotated[bool, _switch("--no-knowledge", "No retrieved text, and no correction by the facts.")]
 Assist = Annotated[
     bool | None,
     _switch(

@@ -66,6 +66,12 @@ def tunnelling_uses(facts: GameFacts, uses: Mapping[str, int]) -> int:
     return sum(spare.get(name, 0) for name in counted)
 
 
+def worn_pickaxes(facts: GameFacts, uses: Mapping[str, int]) -> list[str]:
+    """Return the pickaxes that are down to their reserve, if no other is left to tunnel with."""
+    pickaxes = [name for name in uses if facts.items[name].tool == "pickaxe" and uses[name] <= RESERVE]
+    return [] if tunnelling_uses(facts, uses) else pickaxes
+
+
 def harvestable(facts: GameFacts, blocks: tuple[str, ...], uses: Mapping[str, int]) -> tuple[str, ...]:
     """Return those of the blocks that the tools can harvest, or all of them if there is none."""
     harvest = {name: facts.blocks[name].harvest for name in blocks}

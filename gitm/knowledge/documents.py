@@ -105,7 +105,7 @@ def find_document(facts: GameFacts, text: str) -> Document:
 
 def _ways_to_get(facts: GameFacts, item: Item) -> Iterator[str]:
     """Describe each way to get an item, the usual ones first: a small model takes the first that it reads."""
-    recipes = sorted(facts.recipes_for.get(item.name, ()), key=lambda recipe: recipe.station != "furnace")
+    recipes = sorted(facts.recipes_for.get(item.name, ()), key=lambda recipe: _rank(facts, recipe))
     blocks = facts.dropped_by.get(item.name, [])
     recipes = [one for one in recipes if one.station != "furnace" or one.ingredients[0].options[0] not in blocks]
     living = list(_from_living_things(facts, item.name))
@@ -143,6 +143,12 @@ def _from_living_things(facts: GameFacts, item: str) -> Iterator[str]:
         yield f"Farm it: till soil with a hoe, sow {crop.seed}, and feed it bone_meal or wait."
     if item in ("enchanted_book", SILK_TOUCH):
         yield "Enchant for it at an enchanting_table, with lapis_lazuli and experience."
+
+
+def _rank(facts: GameFacts, recipe: Recipe) -> int:
+    """Smelting comes before crafting, unless it melts a tool down."""
+    melts_gear = facts.items[recipe.ingredients[0].options[0]].durability
+    return 1 if recipe.station != "furnace" else 2 if melts_gear else 0
 
 
 def _is_rare(block: Block, item: str) -> bool:

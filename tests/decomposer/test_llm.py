@@ -123,3 +123,13 @@ def test_carrying_out_the_steps_in_order_gives_the_objectives_with_nothing_to_sp
     assert stock >= Counter(wanted)
     spare = stock - Counter(wanted)
     assert all(spare[step.object] < routes.get(step.object, mined).makes for step in tree.steps)
+
+
+@pytest.mark.parametrize(("uses", "steps"), [(11, ["raw_iron"]), (10, ["stone_pickaxe", "raw_iron"])])
+def test_a_pickaxe_that_is_too_worn_to_tunnel_with_is_made_again(facts, uses, steps):
+    routes = {"raw_iron": route("mine", tool="stone_pickaxe"), "stone_pickaxe": route("craft")}
+    state = State(inventory={"stone_pickaxe": 1}, uses={"stone_pickaxe": uses})
+    tree = Totals(facts, lambda name: RouteReply.model_validate_json(routes[name]), state).tree(
+        [Objective(name="raw_iron")]
+    )
+    assert [step.object for step in tree.steps] == steps

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from gitm.decomposer.goal_tree import GoalTree, Node
 from gitm.decomposer.llm.route_reply import RouteReply
-from gitm.game import crafting, names
+from gitm.game import crafting, digging, names
 from gitm.game.facts import GameFacts
 from gitm.records.plans import OBTAIN, Goal, Objective, State
 
@@ -42,7 +42,9 @@ class Totals:
     def __init__(self, facts: GameFacts, route_of: Callable[[str], RouteReply], state: State) -> None:
         self._facts, self._route_of = facts, route_of
         self._stock = Counter(state.inventory)
-        self._tools: dict[str, str | None] = dict.fromkeys([*state.inventory, *state.stations])  # and the step of each
+        worn = digging.worn_pickaxes(facts, state.uses)
+        usable = [item for item in (*state.inventory, *state.stations) if item not in worn]
+        self._tools: dict[str, str | None] = dict.fromkeys(usable)  # and the step that makes each
         self._steps: dict[str, _Step] = {}
         self._needs = 0
 

@@ -22,7 +22,9 @@ DETOUR, MAX_DETOURS = 16, 8
 
 def require_pickaxe(player: Player) -> None:
     if not digging.tunnelling_uses(player.facts, player.status.uses):
-        raise ActionError("no pickaxe is held that has the wear left to dig through rock")
+        worn = digging.worn_pickaxes(player.facts, player.status.uses)
+        held = f"the {worn[-1]} is too worn, so it takes a new one" if worn else "you hold none"
+        raise ActionError(f"digging through rock takes a pickaxe; {held}")
 
 
 def change_height(
