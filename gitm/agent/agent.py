@@ -182,9 +182,9 @@ class Agent:
     def _reconsider(self, assignment: Assignment, attempt: PlanAttempt) -> Routine[None]:
         """While the world keeps refusing, ask the model in turn about the goal's route and about the one above it."""
         working, decomposer = assignment.state.working(attempt.goal), self._decomposer(assignment)
-        if isinstance(decomposer, LLMDecomposer) and (refusal := working.doubt()):
+        if isinstance(decomposer, LLMDecomposer) and (refusals := working.refusals()):
             doubted = attempt.serves if attempt.serves and working.fruitless % 2 else attempt.goal
-            yield from think(partial(decomposer.reconsider, doubted, attempt.goal, refusal))
+            yield from think(partial(decomposer.reconsider, doubted, attempt.goal, refusals))
 
     def _decomposer(self, assignment: Assignment) -> Decomposer:
         own = self._components.decomposer_for(assignment.objectives, has_failed=assignment.state.has_failed)

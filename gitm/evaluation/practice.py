@@ -94,6 +94,8 @@ class Practice:
         if components.model:
             components.model.log = ExchangeLog(self._logs / LOG, {})
         self._about["planner"] = components.planner.name
+        if components.assistance:
+            self._about["assistance"] = components.assistance
         state = State(peaceful=settings.difficulty == "peaceful")
         for text in split_goals(resources.facts, goals):
             try:

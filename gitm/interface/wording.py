@@ -25,4 +25,5 @@ def tool_lacking(facts: GameFacts, block: str, tool: str, inventory: Mapping[str
     """Return the least tool that a block takes, against the held tools of its kind."""
     kind = facts.items[tool].tool
     held = [item for item in inventory if kind and facts.items[item].tool == kind]
-    return f"{block} takes {'an' if tool[0] in 'aeiou' else 'a'} {tool} or better; you hold {' and '.join(held) or f'no {kind or tool}'}"
+    article = "an" if tool[0] in "aeiou" else "a"
+    return f"{block} takes {article} {tool} or better; you hold {' and '.join(held) or f'no {kind or tool}'}"

@@ -43,11 +43,11 @@ class WorkingMemory(BaseModel):
             return f"the same attempt came to nothing {MOST_REPEATS} times: {recent[-1].feedback[-1].message}."
         return None
 
-    def doubt(self) -> Feedback | None:
-        """The world's refusal of the last plan, if that is the second in a row that it has refused."""
+    def refusals(self) -> list[Feedback]:
+        """The world's refusals of the last two plans, if it has refused both and they brought nothing."""
         endings = [turn.feedback[-1] for turn in self.turns[-DOUBT_AFTER:]]
         is_refused = self.fruitless >= DOUBT_AFTER and all(one.action and not one.ok for one in endings)
-        return endings[-1] if is_refused else None
+        return endings if is_refused else []
 
     def is_from_memory(self) -> bool:
         """Whether every plan so far, if there was any, was a remembered one, and none has failed."""

@@ -283,6 +283,7 @@ class Learning(Usage):
     world: str
     preset: str
     planner: str
+    assistance: Assistance | None = None
     goals: dict[str, PracticeFigures]
 
 

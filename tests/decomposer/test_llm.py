@@ -133,3 +133,11 @@ def test_a_pickaxe_that_is_too_worn_to_tunnel_with_is_made_again(facts, uses, st
         [Objective(name="raw_iron")]
     )
     assert [step.object for step in tree.steps] == steps
+
+
+def test_pickaxes_that_wear_out_cast_no_doubt_on_the_route(scene):
+    scene.spawn(stone_pickaxe=1, stick=8, crafting_table=1)
+    with serving(sensible) as (url, requests):
+        result = scene.solve("raw iron", 400, model=settings(url), assist=False)
+    assert result.deeds["craft stone_pickaxe"] >= 2
+    assert not any("The world said" in query for query in queries(requests))

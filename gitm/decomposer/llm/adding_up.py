@@ -24,6 +24,12 @@ class DeadEndError(Exception):
         self.path = path
 
 
+def at_hand(facts: GameFacts, state: State) -> list[str]:
+    """What could serve as a tool: all that is held or stands near, but for a worn-out pickaxe."""
+    worn = digging.worn_pickaxes(facts, state.uses)
+    return [item for item in (*state.inventory, *state.stations) if item not in worn]
+
+
 @dataclass
 class _Step:
     """All that is to be got of one item or group."""
@@ -42,9 +48,7 @@ class Totals:
     def __init__(self, facts: GameFacts, route_of: Callable[[str], RouteReply], state: State) -> None:
         self._facts, self._route_of = facts, route_of
         self._stock = Counter(state.inventory)
-        worn = digging.worn_pickaxes(facts, state.uses)
-        usable = [item for item in (*state.inventory, *state.stations) if item not in worn]
-        self._tools: dict[str, str | None] = dict.fromkeys(usable)  # and the step that makes each
+        self._tools: dict[str, str | None] = dict.fromkeys(at_hand(facts, state))  # and the step that makes each
         self._steps: dict[str, _Step] = {}
         self._needs = 0
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from gitm.decomposer.goal_tree import GoalTree
-from gitm.decomposer.llm.adding_up import DeadEndError, Totals
+from gitm.decomposer.llm.adding_up import DeadEndError, Totals, at_hand
 from gitm.decomposer.llm.named_routes import NamedRoutes
 from gitm.game import names
 from gitm.game.facts import GameFacts
@@ -53,10 +53,15 @@ class LLMDecomposer:
             needs.append(Objective(name=tool))
         return Prerequisites(needs, goal.model_copy(update={"info": self._routes.text_on(goal.key)}))
 
-    def reconsider(self, goal: Goal, failed: Goal, failure: Feedback) -> None:
-        """Ask for a goal's route again, with what the world said when it or one of its prerequisites failed."""
+    def reconsider(self, goal: Goal, failed: Goal, refusals: Sequence[Feedback]) -> None:
+        """Ask for a goal's route again, with what the world said when it or one of its prerequisites failed.
+
+        A refusal for which the named tool had worn out or was lost casts no doubt on the route.
+        """
+        if failed.tool and any(failed.tool not in at_hand(self._facts, one.state) for one in refusals):
+            return
         if goal.is_item or kind_of(goal).takes_knowledge:
-            said = json.dumps(f"{failure.action} failed: {failure.message}", ensure_ascii=False)
+            said = json.dumps(f"{refusals[-1].action} failed: {refusals[-1].message}", ensure_ascii=False)
             why = f"The player got no {failed.target}. " * (failed != goal) + f"The world said: {said}"
             self._routes.ask_again(goal.key, self._request, f"{why}\nMend it, if it was wrong.")
 
