@@ -36,5 +36,5 @@ def goals_view(rows: Sequence[Mapping[str, object]]) -> Table:
 
 def plan_view(plan: Reference) -> Text:
     record = f"successes: {plan.successes}, failures: {plan.failures}, {plan.game_seconds:g} game seconds on average"
-    heading = f"{plan.goal}, by {plan.planner}{KINDS[plan.role]}; {record}"
+    heading = f"{plan.goal}, by {plan.planner}{' (unassisted)' * plan.unassisted}{KINDS[plan.role]}; {record}"
     return plain(heading, "bold") + plain("".join(f"\n  {action}" for action in plan.actions))

@@ -93,9 +93,8 @@ def heading(run: Summary | Learning) -> RenderableType:
 
 
 def _planner(run: Result | Summary | Learning) -> str:
-    if isinstance(run, Learning):
-        return run.planner
-    return planner_label(run.planner, run.assistance) + ("" if run.fighting_reflex else ", with no fighting reflex")
+    fights = isinstance(run, Learning) or run.fighting_reflex
+    return planner_label(run.planner, run.assistance) + ("" if fights else ", with no fighting reflex")
 
 
 def _difficulty(run: Result | Summary | Learning) -> str:

@@ -20,7 +20,7 @@ def memory_page(title: str, plans: Iterable[Reference]) -> HtmlPage:
 def _goal(goal: str, stored: GoalPlans) -> Json:
     reference = reference_plan(stored)
     plans = [
-        plan.model_dump(include={"planner", "successes", "failures", "game_seconds", "role"})
+        plan.model_dump(include={"planner", "successes", "failures", "game_seconds", "role", "unassisted"})
         | {"actions": list(map(str, plan.actions)), "reference": plan is reference}
         for plan in sorted(stored, key=lambda plan: plan is not reference)
     ]

@@ -8,7 +8,7 @@ const ROLES = { plan: '', summary: ', as a summary', dropped: ', as a summary th
 function planView (plan) {
   return [
     el('ol.steps', plan.actions.map(action => el('li', el('code', action)))),
-    note(`${number(plan.successes)} met, ${number(plan.failures)} failed, ${clock(plan.game_seconds)} on average. By ${plan.planner}${ROLES[plan.role]}.`)
+    note(`${number(plan.successes)} met, ${number(plan.failures)} failed, ${clock(plan.game_seconds)} on average. By ${plan.planner}${plan.unassisted ? ' (unassisted)' : ''}${ROLES[plan.role]}.`)
   ]
 }
 
