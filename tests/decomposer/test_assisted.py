@@ -139,3 +139,11 @@ def test_an_item_that_the_model_names_twice_is_wanted_twice(decompose):
 def test_a_request_that_the_model_cannot_place_is_given_up(decompose):
     with pytest.raises(NoAnswerError, match="failed 3 times to interpret be happy"):
         decompose("be happy", lambda query: wish("joy"))
+
+
+def test_once_the_facts_have_stepped_in_they_make_every_later_tree(scene):
+    scene.fill("oak_log", (2, 64, 0), (2, 68, 0)).spawn()
+    with serving(in_turn(route("mine"), to="Item: stick")) as (url, _):
+        assert scene.solve("wooden pickaxe", model=settings(url)).success
+    trees = [event.steps for event in scene.events if event.kind == "goals"]
+    assert len(trees) > 4 and not any(goal.any_of == "planks" or goal.unverified for tree in trees for goal in tree)

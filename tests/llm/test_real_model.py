@@ -26,9 +26,11 @@ RECORDED = Path(__file__).with_name("recorded.jsonl")
 
 @pytest.mark.skipif(not os.environ.get("GITM_TEST_MODEL_URL"), reason="GITM_TEST_MODEL_URL is not set")
 def test_a_real_call_gives_a_plan_within_the_schema_and_counts_its_tokens(facts):
-    model = Model(settings(os.environ["GITM_TEST_MODEL_URL"], model="smollm2-135M"))
+    model = Model(
+        settings(os.environ["GITM_TEST_MODEL_URL"], model="smollm2-135M", detail="brief", max_reply_tokens=600)
+    )
     goal = Goal(object="oak_log", any_of="log", count=3, method="gather", source=("oak_log",))
-    plan = LLMPlanner(model, facts).plan(Query(goal=goal, state=State()))
+    plan = LLMPlanner(model, facts, action_table.ACTIONS, Parts()).plan(Query(goal=goal, state=State(), failures=1))
     assert {action_table.check(action, facts).object for action in plan.action_list} == {"log"}
     usage = model.meter.usage
     assert (usage.model_calls, usage.tokens_estimated, usage.prompt_tokens > 300) == (1, False, True)
@@ -42,7 +44,9 @@ def play(episode):
 @pytest.fixture(scope="module")
 def recorded(resources):
     if url := os.environ.get("GITM_TEST_RECORD_URL"):
-        run = Settings(time_limit=600, model=settings(url, model="smollm2-1.7B"), parts=Parts(memory=False))
+        run = Settings(
+            time_limit=600, model=settings(url, model="smollm2-1.7B", detail="brief"), parts=Parts(memory=False)
+        )
         task = Task(id="stone pickaxe", wants=(Objective(name="stone_pickaxe"),))
         record(
             episode := Episode(resources, task, run, 0, resources.components(run.model, run.parts, Snapshot())),

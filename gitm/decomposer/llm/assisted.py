@@ -31,12 +31,12 @@ class CorrectedDecomposer:
         self._facts, self._knowledge, self._routes, self._tally = facts, knowledge, routes, tally
         self._rules, self._unverified = rules, UnverifiedRecipes(facts, rules)
         self._answers: dict[str, RouteReply] = {}  # by item
-        self._peaceful = False
+        self._peaceful = self.has_stepped_in = False
         self._asked_unverified: set[str] = set()
 
     def decompose(self, objectives: Sequence[Objective], state: State, *, gather: bool = True) -> GoalTree:
         """Lay the tree out along the routes named so far, ask about its topmost open step, and lay it out again."""
-        self._peaceful = state.peaceful
+        self._peaceful, self.has_stepped_in = state.peaceful, True
         self._tally.assist_once("goal tree")
         while True:
             tree = self._unverified.decomposer.decompose(objectives, state, gather=gather, allows=self._allows)
@@ -92,7 +92,7 @@ class CorrectedDecomposer:
 
 
 class AssistedDecomposer:
-    """Gives the model's own tree if the facts confirm every answer in it, and else the corrected one."""
+    """Gives the model's own tree while the facts confirm every answer in it, and from then on the corrected one."""
 
     def __init__(
         self, facts: GameFacts, routes: NamedRoutes, corrected: CorrectedDecomposer, request: str = ""
@@ -101,6 +101,13 @@ class AssistedDecomposer:
         self._own = LLMDecomposer(facts, routes, request)
 
     def decompose(self, objectives: Sequence[Objective], state: State, *, gather: bool = True) -> GoalTree:
+        if not self._corrected.has_stepped_in and self._is_confirmed(objectives, state):
+            tree = self._own.decompose(objectives, state, gather=gather)
+            if tree.feasible:
+                return tree.relabel(lambda goal: goal.model_copy(update={"unverified": False}))
+        return self._corrected.decompose(objectives, state, gather=gather)
+
+    def _is_confirmed(self, objectives: Sequence[Objective], state: State) -> bool:
         def confirmed(name: str) -> RouteReply:
             if sound := self._corrected.sound_routes(name, state.peaceful):
                 reply = self._routes.of(name, self._request)
@@ -111,10 +118,8 @@ class AssistedDecomposer:
         try:
             Totals(self._facts, confirmed, state).tree(objectives)
         except DeadEndError:
-            return self._corrected.decompose(objectives, state, gather=gather)
-        if not (tree := self._own.decompose(objectives, state, gather=gather)).feasible:
-            return self._corrected.decompose(objectives, state, gather=gather)
-        return tree.relabel(lambda goal: goal.model_copy(update={"unverified": False}))
+            return False
+        return True
 
     def prerequisites(self, objective: Objective, goal: Goal, state: State) -> Prerequisites:
         try:
