@@ -11,6 +11,7 @@ from gitm.game.palette import LAVA, SIDES, SOLID, UNKNOWN, Palette, Position, sh
 from gitm.game.rows import Block
 from gitm.interface.chat import Chat
 from gitm.interface.current_action import CurrentAction
+from gitm.interface.home_base import HomeBase
 from gitm.interface.navigation.compass import Compass
 from gitm.interface.navigation.obstacles import Obstacles
 from gitm.interface.perception.missed_drops import MissedDrops
@@ -76,6 +77,7 @@ class Player:
         self.new_blocks: Rows = np.empty((0, 4), dtype=np.int32)  # those that the last look added or corrected
         self._lava_came = False
 
+        self.base = HomeBase()
         self.voxel_map = VoxelMap(palette)
         self.protection = BlockProtection(self.voxel_map, guest=guest)
         self.sight = Sight(body, self.voxel_map, facts.mobs)

@@ -42,6 +42,7 @@ class Status:
     worn: tuple[str, ...] = ()
     enchanted: EnchantedItems = ()
     offers: tuple[Offer, ...] = ()  # as the last Enchant found them
+    chest: Mapping[str, int] = field(default_factory=dict)  # the contents of the last one opened, as it was left
     deeds: Mapping[str, int] = field(default_factory=dict)  # the statistics, such as "kill cow"
     killed_by: str = ""  # at the last death: a mob, or a hazard such as lava; empty where it is not known
 
@@ -86,6 +87,7 @@ class Line:
 
     speaker: str
     text: str
+    is_whisper: bool = False
 
 
 class Body(Protocol):

@@ -1,7 +1,7 @@
 """The short things that a body can do. Every action is made of these."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import dataclass_transform
 
 from gitm.game.palette import Position
@@ -36,6 +36,13 @@ class Place(Primitive):
     """Set a block down, or sow a seed."""
 
     item: str
+    at: Position
+    properties: Mapping[str, str] = field(default_factory=dict)  # that it should get, such as `facing` or `half`
+
+
+class Toggle(Primitive):
+    """Open a door, gate or trapdoor that is shut, or shut one that is open."""
+
     at: Position
 
 
@@ -109,6 +116,12 @@ class Enchant(Primitive):
     at: Position
     item: str
     offer: int | None = None
+
+
+class OpenChest(Primitive):
+    """Look into a chest. Like Stash and Fetch, it puts the contents into the status."""
+
+    at: Position
 
 
 class Stash(Primitive):
