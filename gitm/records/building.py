@@ -1,0 +1,15 @@
+"""What is kept of an unfinished building, so that work on it can go on later."""
+
+from typing import Literal
+
+from gitm.game.palette import Position
+from gitm.records.plans import Record
+
+
+class BuildingSite(Record):
+    """Where a blueprint is being built, and how far the work had come when it was last seen."""
+
+    format: Literal[1] = 1
+    origin: Position  # the blueprint's north-west corner, in the first layer above the ground
+    unbuilt: tuple[dict[str, int], ...] = ()  # the materials that are still to be placed, by layer from the bottom
+    scaffolds: tuple[tuple[Position, Position], ...] = ()  # each that stands, and the block that it was reached from
