@@ -50,9 +50,13 @@ _NAMES = (
 _ALL: list[type[ActionSpec]] = [pkgutil.resolve_name(f"gitm.interface.actions.{name}") for name in _NAMES]
 
 
-def actions_for(*, in_team: bool = False, may_mine: bool = True) -> ActionTable:
+def actions_for(*, in_team: bool = False, may_mine: bool = True, has_owner: bool = False) -> ActionTable:
     """Return the built-in actions that an agent has."""
-    return {spec.name: spec for spec in _ALL if (in_team or not spec.needs_team) and (may_mine or not spec.is_mining)}
+    return {
+        spec.name: spec
+        for spec in _ALL
+        if (in_team or not spec.needs_team) and (has_owner or not spec.needs_owner) and (may_mine or not spec.is_mining)
+    }
 
 
 ACTIONS = actions_for()

@@ -1,5 +1,6 @@
 """Where an episode is played: generated terrain, a save, or a server."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -22,6 +23,7 @@ from gitm.tasks.task import Task
 from gitm.world.body import Body, World
 from gitm.world.commands import Command, CommandError, read_command
 from gitm.world.embedded import operator as embedded
+from gitm.world.embedded.owner import OwnerBody
 from gitm.world.embedded.terrain.flat import FlatTerrain
 from gitm.world.embedded.terrain.generator.generated import GeneratedTerrain
 from gitm.world.embedded.terrain.saves import SavedTerrain
@@ -32,6 +34,8 @@ from gitm.world.minecraft.operator import ServerOperator
 from gitm.world.minecraft.party import Party
 from gitm.world.minecraft.server import find_server
 from gitm.world.teardown import dismantle
+
+DEFAULT_OWNER = "Owner"  # the name for the embedded world, where the user has given none
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,8 @@ class PreparedWorld:
     team: Team | None = None  # the task's, with its blueprint where it is to be built
     placed: Callable[[], Mapping[Position, str]] | None = None  # the body's blocks that still stand
     carry_out: Callable[[Command], None] | None = None  # a command during play, where the world allows it
+    owners: tuple[str, ...] = ()  # the players whom the agent works for
+    owner: OwnerBody | None = None  # the first of them, who stands at the spawn of the embedded world
     cleanup: ExitStack = field(default_factory=ExitStack)  # run on leaving, while the world is still open
 
     @property
@@ -77,32 +83,45 @@ class WorldFactory:
 
     @contextmanager
     def enter(
-        self, resources: Resources, seed: int, task: Task | None = None, username: str | None = None
+        self,
+        resources: Resources,
+        seed: int,
+        task: Task | None = None,
+        username: str | None = None,
+        owners: Sequence[str] = (),
     ) -> Iterator[PreparedWorld]:
         """Open a world with the task set up. Leaving closes it, and frees the memory of all that played in it."""
         username, resources = username or self._settings.username, resources.for_task(task, seed)
         _check_world(self._settings, [task] if task else [])
         if task and task.team:
+            if owners:
+                raise InputError("A team works for no owner: leave out --agents.")
             opened = self._open_team(resources, seed, task, task.team, username)
         else:
-            opened = self._open_solo(resources, seed, task, username)
+            opened = self._open_solo(resources, seed, task, username, _checked_owners(owners, username))
         with opened as prepared, prepared.cleanup:
             yield prepared
 
     @contextmanager
-    def _open_solo(self, resources: Resources, seed: int, task: Task | None, name: str) -> Iterator[PreparedWorld]:
+    def _open_solo(
+        self, resources: Resources, seed: int, task: Task | None, name: str, owners: tuple[str, ...]
+    ) -> Iterator[PreparedWorld]:
         settings, inventory, texts = self._settings, task.inventory if task else {}, task.set_up(seed) if task else []
         if not self._server:
             with closing(make_world(resources, settings, seed)) as world:
                 operator = embedded.EmbeddedOperator(body := world.spawn(inventory, biome=settings.biome))
+                _checked_owners(owners, body.username)
+                warnings = _carry_out(resources, texts, operator.carry_out)
                 yield PreparedWorld(
                     world,
                     body,
-                    _carry_out(resources, texts, operator.carry_out),
+                    warnings,
                     operator.take_away,
                     block_at=lambda at: world.block(at).name,
                     placed=partial(body.statistics.standing, world.block),
                     carry_out=operator.carry_out,
+                    owners=owners,
+                    owner=OwnerBody(world, owners[0], body.position) if owners else None,
                 )
             return
         login = Login(name, settings.auth)
@@ -111,7 +130,10 @@ class WorldFactory:
             if texts := [*_gifts(inventory), *texts]:
                 with self._operator(resources, task, bot) as remote:
                     warnings += _carry_out(resources, texts, remote.carry_out)
-            yield PreparedWorld(bot, bot, warnings)
+            if owners:
+                _checked_owners(owners, bot.username)  # an account has a name of its own
+                bot.listen_to(owners)
+            yield PreparedWorld(bot, bot, warnings, owners=owners)
         dismantle(bot.blocks())
 
     @contextmanager
@@ -189,6 +211,18 @@ def _embedded_team(
             block_at=lambda at: world.block(at).name,
             team=team,
         )
+
+
+def _checked_owners(owners: Sequence[str], own_name: str) -> tuple[str, ...]:
+    """Return each name once, whatever its letter case. Raise InputError for one that no other player can have."""
+    names: dict[str, str] = {}
+    for name in map(str.strip, owners):
+        if not re.fullmatch(r"\w{1,16}", name, re.ASCII):
+            raise InputError(f"--owner {name[:40]!r} is no player's name, which is 1 to 16 letters, digits and _.")
+        if name.lower() == own_name.lower():
+            raise InputError(f"--owner {name} is the bot's own name. Give your name in the game.")
+        names.setdefault(name.lower(), name)
+    return tuple(names.values())
 
 
 def _check_world(settings: Settings, tasks: Sequence[Task]) -> None:

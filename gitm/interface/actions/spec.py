@@ -36,6 +36,7 @@ class ActionSpec(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore")
     name: ClassVar[str]
     needs_team: ClassVar[bool] = False
+    needs_owner: ClassVar[bool] = False
     is_mining: ClassVar[bool] = False  # and so denied to a teammate who may not mine
 
     @property
