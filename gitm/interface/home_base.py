@@ -1,10 +1,13 @@
 """What owners have told the agent about the world that it lives in."""
 
+from collections import Counter, deque
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from gitm.game.palette import Position
 
 PROTECTED_RADIUS = 24  # blocks along x and z, around home and each named place
+MOST_NOTICES = 20
 
 
 @dataclass
@@ -16,8 +19,55 @@ class HomeBase:
     places: dict[str, Position] = field(default_factory=dict)  # by the name that an owner gave
     chests: dict[Position, dict[str, int]] = field(default_factory=dict)  # given or its own; contents as last seen
     mine: Position | None = None  # the entrance of its shaft
+    unopened: set[Position] = field(default_factory=set)  # the chests whose contents it has never seen
+    _notices: deque[str] = field(default_factory=lambda: deque(maxlen=MOST_NOTICES))
+
+    @property
+    def is_lived_in(self) -> bool:
+        """Whether the agent has a home, an owner or a chest to use, which it never has in an evaluation."""
+        return bool(self.home or self.owners or self.chests)
 
     def protects(self, at: Position) -> bool:
         """Return whether a position is near home or a named place, at any height."""
         centres = filter(None, (self.home, *self.places.values()))
         return any(max(abs(x - at[0]), abs(z - at[2])) <= PROTECTED_RADIUS for x, _, z in centres)
+
+    def set_owners(self, owners: Iterable[str]) -> None:
+        self.owners = tuple(owners)
+
+    def set_home(self, at: Position | None) -> None:
+        self.home = at
+
+    def name_place(self, name: str, at: Position) -> None:
+        self.places[name] = at
+
+    def forget_place(self, name: str) -> None:
+        self.places.pop(name, None)
+
+    def set_mine(self, at: Position | None) -> None:
+        self.mine = at
+
+    def note_chest(self, at: Position, contents: Mapping[str, int] | None = None) -> None:
+        """Remember a chest that it may use, with its contents if it has seen them."""
+        if contents is not None:
+            self.chests[at] = {item: count for item, count in contents.items() if count > 0}
+            self.unopened.discard(at)
+        elif at not in self.chests:
+            self.chests[at] = {}
+            self.unopened.add(at)
+
+    def forget_chest(self, at: Position) -> None:
+        self.chests.pop(at, None)
+        self.unopened.discard(at)
+
+    def stored(self, chests: Iterable[Position] | None = None) -> Counter[str]:
+        """Count what lay in those chests, or in all, when they were last opened."""
+        return sum((Counter(self.chests[at]) for at in (self.chests if chests is None else chests)), Counter[str]())
+
+    def notify(self, text: str) -> None:
+        """Keep a sentence for the owners, about something that they did not ask for."""
+        self._notices.append(text)
+
+    def notices(self) -> list[str]:
+        """Return the sentences that the owners have not been told yet."""
+        return [self._notices.popleft() for _ in range(len(self._notices))]

@@ -102,6 +102,7 @@ class Interface:
                 stations=tuple(stations),
                 offered=dict(player.workshop.offers),
                 deeds=dict(status.deeds),
+                unbuilt={name: site.unbuilt for name, site in player.workshop.building_sites.items()},
             )
             self._state = status, state
         return self._state[1]

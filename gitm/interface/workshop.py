@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from gitm.game.palette import Position
+from gitm.records.building import BuildingSite
 from gitm.world.scheduler import Routine
 from gitm.world.volume import RANGE
 
@@ -19,6 +20,14 @@ class Workshop:
         self.sown: list[Position] = []
         self.offers: dict[str, int] = {}  # the level that each enchantment takes
         self.build_stage: StageBuilder | None = None  # for a blueprint that its team builds in stages
+        self.building_sites: dict[str, BuildingSite] = {}  # of unfinished buildings, by blueprint
+
+    def note_building(self, name: str, site: BuildingSite | None) -> None:
+        """Remember how far a building has come; None for one that is finished or given up."""
+        if site:
+            self.building_sites[name] = site
+        else:
+            self.building_sites.pop(name, None)
 
     def assign_building(self, build_stage: StageBuilder) -> None:
         self.build_stage = build_stage

@@ -1,9 +1,8 @@
 """Long-term memory on disk. Each change is one transaction, so processes can share it and a kill loses none."""
 
 import json
-import sqlite3
-from collections.abc import Callable, Collection, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
@@ -11,19 +10,10 @@ from sqlite_utils import Database
 
 from gitm import paths
 from gitm.memory import plan_ranking
+from gitm.memory.database import transaction
 from gitm.memory.plan_ranking import GoalPlans
 from gitm.memory.snapshot import CachedReply, MemoryFile, Snapshot, starter_plans
-from gitm.records.errors import InputError
 from gitm.records.plans import Reference
-
-LOCK_WAIT = 30  # seconds
-FIXES = {
-    sqlite3.SQLITE_BUSY: "Close the program that holds it",
-    sqlite3.SQLITE_FULL: "Free some space on that disk",
-    sqlite3.SQLITE_IOERR: "Check that the disk works and has free space",
-    sqlite3.SQLITE_READONLY: "Make the file and its folder writable, set GITM_HOME to another folder",
-    sqlite3.SQLITE_CANTOPEN: "Set GITM_HOME to a folder that you can write to and that has free space",
-}
 
 
 class MemoryStore:
@@ -68,39 +58,8 @@ class MemoryStore:
             plans = db.conn.execute(f"DELETE FROM plans WHERE {chosen.format('goal')}", values).rowcount
             return plans, db.conn.execute(f"DELETE FROM replies WHERE {chosen.format('subject')}", values).rowcount
 
-    @contextmanager
-    def _transaction(self) -> Iterator[Database]:
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, timeout=LOCK_WAIT)) as connection:
-                db = Database(connection, execute_plugins=False)
-                connection.execute("BEGIN IMMEDIATE")
-                self._migrate(connection)
-                yield db
-                connection.commit()
-        except (sqlite3.DatabaseError, OSError, ValueError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise InputError(
-                f"The memory at {self.path} cannot be used: {cause}. {_fix(error)}, or pass --no-memory."
-            ) from error
-
-    def _migrate(self, connection: sqlite3.Connection) -> None:
-        """Apply the missing migration files. SQLite's user_version counts those applied."""
-        scripts = sorted(paths.shipped("memory_store", "migrations").glob("*.sql"))
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version > len(scripts):
-            raise InputError(f"The memory at {self.path} was written by a later gitm (schema {version}). Upgrade gitm.")
-        for number, script in enumerate(scripts[version:], version + 1):
-            for statement in script.read_text("utf-8").split(";\n"):
-                connection.execute(statement)
-            connection.execute(f"PRAGMA user_version = {number}")
-
-
-def _fix(error: Exception) -> str:
-    """What to do about a failed transaction. Only a file whose contents are wrong is to be moved away."""
-    if isinstance(error, OSError):
-        return FIXES[sqlite3.SQLITE_FULL if error.errno in paths.DISK_FULL else sqlite3.SQLITE_CANTOPEN]
-    return FIXES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "Move the file away")  # less the extended code
+    def _transaction(self) -> AbstractContextManager[Database]:
+        return transaction(self.path, "migrations")
 
 
 def _plans(db: Database, goal: str | None) -> GoalPlans:

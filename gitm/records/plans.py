@@ -144,6 +144,10 @@ class State(Record):
     offered: dict[str, int] = {}  # enchantments that its table offers, and the level that each takes
     stations: tuple[str, ...] = ()  # crafting tables and the like that stand close by
     deeds: dict[str, int] = {}  # the statistics, such as "kill cow"
+    unbuilt: dict[str, tuple[dict[str, int], ...]] = Field(
+        default={}, exclude_if=lambda value: not value
+    )  # what each unfinished building lacks, by layer
+    stored: dict[str, int] = Field(default={}, exclude_if=lambda value: not value)  # in the chests that it may use
 
     @property
     def holdings(self) -> dict[str, int]:

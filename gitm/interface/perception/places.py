@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
 import numpy as np
@@ -17,6 +17,7 @@ from gitm.world.volume import RANGE
 
 APART = 32  # blocks between two places of one name
 MOST = 24  # places of one name; the oldest is forgotten
+MOST_PLACED = 2000  # blocks; the oldest that is no furniture is forgotten
 TRACT = 6  # where the agent has walked is kept in squares of two to this power
 LAP, BREAK_OUT = 24, 10  # strides over old ground alone, and then straight on
 FIRST_SWIM = 96  # blocks out to sea
@@ -48,6 +49,8 @@ class Places:
         self.longest_swim = FIRST_SWIM  # from known land, before a search turns back
         self.swimming_back = False
         self.deaths: list[Position] = []
+        self.placed: dict[Position, str] = {}  # the blocks that the agent set down and has not broken, the oldest first
+        self._after_look: Callable[[], None] | None = None
         self.last_shore: Position | None = None  # where it last stepped from dry ground into water
         self.search_radii = np.zeros(len(palette.blocks), dtype=np.int64)  # how far each block is worth going for
         for name, source in facts.source_of.items():
@@ -65,7 +68,15 @@ class Places:
         self.work_area = area
 
     def note_death(self, at: Position) -> None:
-        self.deaths.append(at)
+        self.deaths[:] = [*self.deaths[1 - MOST :], at]
+
+    def forget_deaths(self, places: Iterable[Position]) -> None:
+        forgotten = set(places)
+        self.deaths[:] = [at for at in self.deaths if at not in forgotten]
+
+    def after_each_look(self, check: Callable[[], None]) -> None:
+        """Have `check` called whenever the map has been updated."""
+        self._after_look = check
 
     def note_shore(self, at: Position) -> None:
         self.last_shore = at
@@ -77,11 +88,15 @@ class Places:
         self.swimming_back = swimming_back
 
     def note_placed(self, name: str, at: Position) -> None:
-        """Remember a block that the agent has set down, if it is one to come back to."""
+        """Remember a block that the agent has set down, and by its name if it is one to come back to."""
+        self.placed[at] = name
+        if len(self.placed) > MOST_PLACED:
+            del self.placed[next((old for old, item in self.placed.items() if item not in self.furniture), at)]
         if name in self.furniture:
             self.note(name, at, apart=0)
 
     def note_dug(self, name: str, at: Position) -> None:
+        self.placed.pop(at, None)
         if name in self.furniture:
             self.forget([name], at, within=0)
 
@@ -95,6 +110,12 @@ class Places:
         while (row := _next_place(news, row + 1, self._last)) >= 0:
             x, y, z, block = news[row].tolist()
             self.note(self._palette.blocks[block].name, (x, y, z))
+        if self._after_look:
+            self._after_look()
+
+    def sightings(self) -> Iterator[tuple[str, Position]]:
+        """Each remembered place with its name, the oldest of a name first."""
+        return ((name, at) for name, places in self._known.items() for at in places)
 
     def walk(self, at: Position) -> None:
         if not self.was_walked(at) and self._stale < LAP:

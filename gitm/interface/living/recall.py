@@ -1,0 +1,160 @@
+"""Gives a player the memory of its world, keeps that true to what it sees, and saves it."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from gitm.game.palette import Position
+from gitm.game.timing import TICKS_PER_SECOND
+from gitm.interface.living.landmarks import SEVERAL_SAMPLES, Landmarks, Reset, sample_ground
+from gitm.interface.player import Player
+from gitm.memory.world import Entry, EntryKind, WorldMemory
+from gitm.memory.world_store import WorldStore
+from gitm.records.errors import InputError
+
+CHECK_EVERY = TICKS_PER_SECOND  # while the body stays in one place
+SAMPLED_WITHIN, MOST_SAMPLES = 32, 144  # blocks from a centre; and samples in all
+OF_THE_TERRAIN: tuple[EntryKind, ...] = ("home", "place", "sighting", "ground")  # still true of the same seed
+NOTICES: dict[Reset, str] = {
+    "terrain": "This is not the world that I remember, so I forgot my old home, places and chests.",
+    "things": "The chests and other things that I remember here are gone, so I forgot the rest of them too.",
+}
+
+
+class WorldRecall:
+    """The memory of one world, as loaded into a player. Without a store, nothing outlasts the run."""
+
+    def __init__(
+        self, player: Player, store: WorldStore | None, name: str, identity: str = "", *, is_regenerated: bool = False
+    ) -> None:
+        """Load the world of that name. In one that `is_regenerated`, only the terrain is as it was."""
+        self._player, self._store, self.name, self._identity = player, store, name, identity
+        self._saved = store.load(name) if store else WorldMemory(name=name)
+        self._inherited = self._saved.entries  # from earlier runs
+        self._landmarks = Landmarks(player)
+        self._checked: tuple[int, Position | None] = 0, None
+        self._has_warned = False
+        if self._saved.entries and self._saved.identity != identity:
+            self._inherited = ()
+            player.base.notify(NOTICES["terrain"])
+        elif is_regenerated:
+            self._inherited = tuple(self._saved.of_kind(*OF_THE_TERRAIN))
+        for entry in self._inherited:
+            self._restore(entry)
+        self._expect(self._inherited)
+        self.check()
+        player.places.after_each_look(self._check_now_and_then)
+
+    def check(self) -> None:
+        """Forget what is seen to be gone, and all else from earlier runs if the world was reset."""
+        player = self._player
+        if reset := self._landmarks.check():
+            kept = OF_THE_TERRAIN if reset == "things" else ()
+            now = {entry.key: entry for entry in self._entries()}
+            for entry in self._inherited:
+                if entry.kind not in kept and now.get(entry.key) == entry:
+                    self._forget(entry)
+            self._inherited = tuple(entry for entry in self._inherited if entry.kind in kept)
+            self._expect(self._inherited)
+            player.base.notify(NOTICES[reset])
+        self._checked = player.status.tick, player.position
+
+    def save(self) -> None:
+        """Write what has changed. A failure is told once, as a notice, and made up for by a later save."""
+        self.check()
+        self._sample_ground()
+        memory = self._saved.model_copy(update={"identity": self._identity, "entries": tuple(self._entries())})
+        if not self._store or memory == self._saved:
+            return
+        try:
+            self._store.save(memory, self._saved)
+        except InputError as error:
+            if not self._has_warned:
+                self._player.base.notify(f"I cannot save what I know of this world: {error.__cause__ or error}.")
+            self._has_warned = True
+        else:
+            self._saved, self._has_warned = memory, False
+
+    def _check_now_and_then(self) -> None:
+        (tick, at), now = self._checked, self._player.status
+        if now.tick >= tick + CHECK_EVERY or (self._landmarks.unseen and now.position != at):
+            self.check()
+
+    def _expect(self, entries: Iterable[Entry]) -> None:
+        self._landmarks.expect([one.at for one in entries if one.kind in ("chest", "block", "ground")])
+
+    def _sample_ground(self) -> None:
+        """Sample the terrain where the agent first joined, and around home."""
+        player, ground = self._player, self._landmarks.ground
+        for centre in filter(None, (None if ground else player.position, player.base.home)):
+            if sum(math.dist(at, centre) < SAMPLED_WITHIN for at in ground) < 2 * SEVERAL_SAMPLES:
+                ground.update(sample_ground(player, centre))
+        for at in list(ground)[MOST_SAMPLES // 2 : -MOST_SAMPLES // 2]:  # of homes between the first and the last
+            del ground[at]
+
+    def _entries(self) -> Iterator[Entry]:
+        player = self._player
+        base, places = player.base, player.places
+        if base.home:
+            yield Entry(kind="home", at=base.home)
+        yield from (Entry(kind="place", name=name, at=at) for name, at in base.places.items())
+        for at, contents in base.chests.items():
+            yield Entry(kind="chest", at=at, contents=None if at in base.unopened else contents)
+        if base.mine:
+            yield Entry(kind="mine", at=base.mine)
+        for name, site in player.workshop.building_sites.items():
+            yield Entry(kind="build", name=name, at=site.origin, site=site)
+        lasting = places.furniture.union(player.facts.scaffolds)
+        yield from (Entry(kind="block", name=item, at=at) for at, item in places.placed.items() if item in lasting)
+        seen = ((name, at) for name, at in places.sightings() if name not in places.furniture)
+        yield from (Entry(kind="sighting", name=name, at=at) for name, at in seen)
+        yield from (Entry(kind="death", at=at) for at in dict.fromkeys(places.deaths))
+        yield from (Entry(kind="ground", name=name, at=at) for at, name in self._landmarks.ground.items())
+        yield Entry(kind="logout", at=player.position, contents=dict(player.status.inventory))
+
+    def _restore(self, entry: Entry) -> None:
+        """Tell the player of an entry, less the items that its version of the game lacks."""
+        player, at = self._player, entry.at
+        base, places, items = player.base, player.places, player.facts.items
+        match entry.kind:
+            case "home":
+                base.set_home(at)
+            case "place":
+                base.name_place(entry.name, at)
+            case "chest":
+                base.note_chest(at, entry.contents and {name: n for name, n in entry.contents.items() if name in items})
+            case "mine":
+                base.set_mine(at)
+            case "build":
+                player.workshop.note_building(entry.name, entry.site)
+            case "block" if entry.name in items:
+                places.note_placed(entry.name, at)
+            case "sighting":
+                places.note(entry.name, at, apart=0)
+            case "death":
+                places.note_death(at)
+            case "ground":
+                self._landmarks.ground[at] = entry.name
+
+    def _forget(self, entry: Entry) -> None:
+        """Take an entry from the player, unless it is a chest or a block that was seen to be there."""
+        player, at = self._player, entry.at
+        base, places = player.base, player.places
+        match entry.kind:
+            case "home":
+                base.set_home(None)
+            case "place":
+                base.forget_place(entry.name)
+            case "chest" if at in self._landmarks.unseen:
+                base.forget_chest(at)
+            case "mine":
+                base.set_mine(None)
+            case "build":
+                player.workshop.note_building(entry.name, None)
+            case "block" if at in self._landmarks.unseen:
+                places.note_dug(entry.name, at)
+            case "sighting":
+                places.forget([entry.name], at, within=0)
+            case "death":
+                places.forget_deaths([at])
+            case "ground":
+                del self._landmarks.ground[at]
