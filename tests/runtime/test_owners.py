@@ -11,14 +11,17 @@ from gitm.world.embedded.owner import OwnerBody
 
 
 def test_the_first_owner_stands_at_the_spawn_and_is_no_teammate(resources):
-    with WorldFactory(Settings()).enter(resources, 1, owners=[" Alex", "ALEX", "Steve"]) as prepared:
+    with WorldFactory(Settings(time_limit=1)).enter(resources, 1, owners=[" Alex", "ALEX", "Steve"]) as prepared:
         assert prepared.owners == ("Alex", "Steve") and prepared.bodies == [prepared.body]
         assert [(one.name, one.at) for one in prepared.body.players()] == [("Alex", prepared.body.position)]
 
 
 @pytest.mark.parametrize("name", ["", "two words", "x" * 17, "Älex", "@a", "GITM"])
 def test_a_name_that_no_other_player_can_have_is_refused(resources, name):
-    with pytest.raises(InputError, match="--owner"), WorldFactory(Settings()).enter(resources, 1, owners=[name]):
+    with (
+        pytest.raises(InputError, match="--owner"),
+        WorldFactory(Settings(time_limit=1)).enter(resources, 1, owners=[name]),
+    ):
         pass
 
 
