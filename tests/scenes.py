@@ -60,6 +60,11 @@ class Scene:
         self.put(block, list(itertools.product(*(range(a, b + 1) for a, b in zip(low, high or low, strict=True)))))
         return self
 
+    def set(self, block, at, **properties):
+        """One block with its properties. Call it after every `fill`, since it makes the chunk."""
+        self.world.set_block(at, block, properties)
+        return self
+
     def tree(self, foot, wood="oak", height=5):
         """A trunk with a crown of leaves. A guest fells nothing less."""
         x, y, z = foot

@@ -1,9 +1,10 @@
-"""Blocks that hang on others: doors, torches, ladders, carpets and the like. Which way a block faces is not kept."""
+"""Blocks that hang on others: doors, torches, ladders, carpets and the like."""
 
 from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
 from functools import cache
 
+from gitm.game.block_states import DIRECTIONS, OPPOSITE, Orientation, Properties, orientation
 from gitm.game.facts import GameFacts
 from gitm.game.palette import SIDES, Position, shifted
 from gitm.game.rows import Block
@@ -28,8 +29,22 @@ def is_full(block: Block) -> bool:
     return block.shape == "solid" and not block.name.endswith(THIN)
 
 
-def is_held(block: Callable[[Position], Block], name: str, at: Position) -> bool:
+def holder(name: str, properties: Properties) -> Position | None:
+    """Return the direction of the one block that this hangs on, if its properties tell."""
+    kind, face = orientation(name), properties.get("face")
+    if properties.get("hanging") == "true" or (kind is Orientation.SWITCH and face == "ceiling"):
+        return DIRECTIONS["up"]
+    if kind is Orientation.SWITCH and face == "floor":
+        return DIRECTIONS["down"]
+    hangs = kind in (Orientation.WALL, Orientation.SWITCH) and not name.endswith(("_rod", "shulker_box"))
+    return DIRECTIONS[OPPOSITE[properties["facing"]]] if hangs and "facing" in properties else None
+
+
+def is_held(block: Callable[[Position], Block], name: str, at: Position, properties: Properties | None = None) -> bool:
     """Return whether such a block would stay there. A door is asked about by its lower half."""
+    if properties and (way := holder(name, properties)):
+        support = block(shifted(at, *way))
+        return support.shape == "solid" if name.endswith(("lantern", "_sign", "_banner")) else is_full(support)
     if not (ways := holders(name)):
         return True
     below = block(shifted(at, 0, -1, 0))

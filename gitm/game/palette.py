@@ -9,7 +9,7 @@ from gitm.game.facts import GameFacts
 from gitm.game.rows import Block
 
 Cells = NDArray[np.uint16]
-Flags = NDArray[np.uint8]
+Flags = NDArray[np.uint8 | np.uint16]  # a route search adds bits of its own
 Position = tuple[int, int, int]
 
 MIN_Y = -64
@@ -30,7 +30,11 @@ _TRAITS = {"falls": FALLS, "hurts": HURTS, "tree": TREE, "replaceable": REPLACEA
 
 
 class Palette:
-    """Numbers every block, and holds the flags (solid, water, opaque and so on) of each number."""
+    """Numbers every block, and holds the flags (solid, water, opaque and so on) of each number.
+
+    A door, gate or trapdoor has two numbers. The one in `ids` is the shut block, and `toggled` leads to the open one,
+    which has the same name and the shape "open".
+    """
 
     def __init__(self, facts: GameFacts) -> None:
         # A liquid that was not seen may be lava, and is treated as such.
@@ -42,11 +46,26 @@ class Palette:
         ]
         self.blocks = [*unseen, *facts.blocks.values()]
         self.ids = {block.name: number for number, block in enumerate(self.blocks)}
+        self.toggled: dict[int, int] = {}  # from shut to open, and back
+        for shut, block in enumerate(tuple(self.blocks)):
+            if block.swings:
+                self.toggled |= {shut: len(self.blocks), len(self.blocks): shut}
+                self.blocks.append(block.model_copy(update={"shape": "open"}))
+        self.names = tuple(block.name for block in self.blocks)
         self.flags: Flags = np.array([_flags(block) for block in self.blocks], dtype=np.uint8)
+        self.tall = np.array([block.is_tall for block in self.blocks])
+        self.climbable = np.array([block.is_climbable for block in self.blocks])
+        self.opens_by_hand = np.array([block.opens_by_hand for block in self.blocks])  # whether open or shut
+
+    def number(self, name: str, *, is_open: bool = False) -> int:
+        number = self.ids[name]
+        return self.toggled.get(number, number) if is_open else number
 
     def mask(self, names: Iterable[str]) -> NDArray[np.bool_]:
+        """Return which numbers have one of these names, whether open or shut."""
         chosen = np.zeros(len(self.blocks), dtype=np.bool_)
         chosen[[self.ids[name] for name in names]] = True
+        chosen[list(self.toggled)] |= chosen[list(self.toggled.values())]
         return chosen
 
 

@@ -73,6 +73,24 @@ class Block(Fact):
     traits: tuple[Trait, ...] = ()
     light: int = 0
 
+    @property
+    def swings(self) -> bool:
+        """Whether it is a door, a fence gate or a trapdoor."""
+        return self.name.endswith(("_door", "_fence_gate", "_trapdoor"))
+
+    @property
+    def opens_by_hand(self) -> bool:
+        return self.swings and not self.name.startswith("iron_")
+
+    @property
+    def is_tall(self) -> bool:
+        """Whether it is too high to jump onto: a fence, a wall or a shut gate."""
+        return self.shape == "solid" and self.name.endswith(("_fence", "_wall", "_fence_gate"))
+
+    @property
+    def is_climbable(self) -> bool:
+        return self.name == "ladder"
+
 
 class Ingredient(Fact):
     """Names the items that can fill one part of a recipe, and how many it takes."""

@@ -8,6 +8,8 @@ from typing import Protocol
 from gitm.game.palette import Position
 from gitm.game.rows import EXPERIENCE, SILK_TOUCH
 from gitm.game.timing import FULL_FOOD
+from gitm.world.chat_log import ChatLog
+from gitm.world.chat_log import Line as Line
 from gitm.world.primitives import Outcome, Primitive
 from gitm.world.volume import Mirror
 
@@ -81,15 +83,6 @@ class Person:
     at: Position  # the cell of its feet
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
-    """One chat message."""
-
-    speaker: str
-    text: str
-    is_whisper: bool = False
-
-
 class Body(Protocol):
     """A player in some world: it reports what it senses, and runs one primitive at a time."""
 
@@ -104,12 +97,19 @@ class Body(Protocol):
     def strength(self) -> float:
         """How many times harder than the game's own it hits."""
 
+    @property
+    def world_id(self) -> str:
+        """What tells this world from another at the same address. It is empty if the server gives nothing away."""
+
     def status(self) -> Status: ...
 
     def biome(self) -> str: ...
 
     def blocks(self) -> Mirror:
         """Return the true blocks around the body, for sight to cast its rays through."""
+
+    def properties(self, at: Position) -> Mapping[str, str]:
+        """Return a block's properties by today's names, such as `facing` and `open`, in sight or not."""
 
     def loose_items(self) -> Sequence[LooseItem]:
         """Return the dropped items nearby, in sight or not."""
@@ -120,8 +120,8 @@ class Body(Protocol):
     def players(self) -> Sequence[Person]:
         """Return the other players nearby, in sight or not."""
 
-    def heard(self) -> Sequence[Line]:
-        """Return the chat so far, which only grows."""
+    def heard(self) -> ChatLog:
+        """Return the chat so far. Its length only grows, though the oldest lines are forgotten."""
 
     def start(self, primitive: Primitive) -> None: ...
 

@@ -1,6 +1,7 @@
 """A task's set-up commands, in the syntax of Minecraft 1.16. They are read into values, and never passed on as text.
 
 Every selector for a player means the one who plays the task. Of NBT, only an item's enchantments are kept.
+Of a block's properties, only those that a player can choose, and those that join two cells into one block.
 """
 
 import math
@@ -8,6 +9,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from gitm.game import block_states
 from gitm.game.facts import GameFacts
 from gitm.game.palette import HEIGHT, MIN_Y, Position
 
@@ -72,6 +74,7 @@ class Fill:
     block: str
     mode: str = "replace"
     only: str | None = None  # the block that is replaced
+    properties: Mapping[str, str] = field(default_factory=dict)
 
     def box(self, feet: Position) -> list[range]:
         ends = zip(self.first.cell(feet), self.second.cell(feet), strict=True)
@@ -197,10 +200,18 @@ class _Words:
             raise CommandError(f"{word[:40]!r} is not {what}")
         return self._facts.renamed.get(match[1], match[1]), match[2] or ""
 
-    def block(self) -> str:
-        if (name := self.name("a block")[0]) not in self._facts.blocks:
+    def block(self) -> tuple[str, dict[str, str]]:
+        """Read a block and its properties."""
+        name, data = self.name("a block")
+        if name not in self._facts.blocks:
             raise CommandError(f"no block is called {name}")
-        return name
+        known = block_states.settable(name)
+        pairs = re.findall(r"(\w+)\s*=\s*(\w+)", data.partition("{")[0])
+        properties = {key: value for key, value in pairs if key in known}
+        for key, value in properties.items():
+            if value not in known[key]:
+                raise CommandError(f"the {key} of {name} is {' or '.join(known[key])}")
+        return name, properties
 
     def stack(self, slot: str | None = None) -> Give:
         name, data = self.name("an item")
@@ -247,13 +258,14 @@ def _summon(words: _Words) -> Summon:
 
 
 def _set_block(words: _Words) -> Fill:
-    at = words.spot()
-    return Fill(at, at, words.block(), words.accept(*FILL_MODES[:3]) or "replace")
+    at, (block, properties) = words.spot(), words.block()
+    return Fill(at, at, block, words.accept(*FILL_MODES[:3]) or "replace", properties=properties)
 
 
 def _fill(words: _Words) -> Fill:
-    first, second, block, mode = words.spot(), words.spot(), words.block(), words.accept(*FILL_MODES)
-    return Fill(first, second, block, mode or "replace", words.block() if mode == "replace" and words.left else None)
+    first, second, (block, properties), mode = words.spot(), words.spot(), words.block(), words.accept(*FILL_MODES)
+    only = words.block()[0] if mode == "replace" and words.left else None
+    return Fill(first, second, block, mode or "replace", only, properties)
 
 
 def _time(words: _Words) -> SetTime:

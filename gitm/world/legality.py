@@ -1,9 +1,11 @@
 """What a primitive requires of the blocks and the inventory, in any world."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
 
-from gitm.game import crafting, digging, fixtures, timing
+from gitm.game import block_states, crafting, digging, fixtures, timing
+from gitm.game.block_states import Properties
 from gitm.game.facts import GameFacts
 from gitm.game.palette import FACES, HEIGHT, MIN_Y, Position, shifted
 from gitm.game.rows import Block, Item, Recipe
@@ -31,20 +33,33 @@ def require_held(held: Mapping[str, int], items: Mapping[str, int]) -> None:
         require(0 < count <= held.get(item, 0), f"too few {item} are held")
 
 
+def is_on_ladder(block: BlockAt, at: Position) -> bool:
+    """Return whether a body can hold on in this cell: it is a ladder, or an open trapdoor over one."""
+    here = block(at)
+    is_hatch = here.shape == "open" and here.name.endswith("_trapdoor")
+    return (block(shifted(at, 0, -1, 0)) if is_hatch else here).is_climbable
+
+
 def check_move(block: BlockAt, start: Position, to: Position) -> float:
     """Return the ticks that a legal move takes."""
     dx, dy, dz = to[0] - start[0], to[1] - start[1], to[2] - start[2]
     require(max(abs(dx), abs(dy), abs(dz)) == 1, "that is not a neighbouring cell")
-    passed = [to]
+    passed, climbs = [to], False
     if not dx and not dz:
-        require(block(max(start, to)).shape in ("water", "lava"), "there is nothing to swim in")
+        climbs = is_on_ladder(block, max(start, to))
+        require(climbs or block(max(start, to)).shape in ("water", "lava"), "there is nothing to swim in")
     elif dy:
         require(dy == 1 and not (dx and dz), "only a straight jump changes height")
-        require(block(shifted(to, 0, -1, 0)).shape == "solid", "there is nothing to jump onto")
+        require((floor := block(shifted(to, 0, -1, 0))).shape == "solid", "there is nothing to jump onto")
+        require(not floor.is_tall, f"the {floor.name} is too high to jump onto")
         require(block(shifted(start, 0, 2, 0)).shape != "solid", "there is no room to jump")
     elif dx and dz:
         passed += [shifted(start, dx, 0, 0), shifted(start, 0, 0, dz)]
+        frames = (block(shifted(at, 0, up, 0)) for at in (start, *passed) for up in (0, 1))
+        require(not any(frame.swings for frame in frames), "it is blocked")
     require(all(block(shifted(at, 0, up, 0)).shape != "solid" for at in passed for up in (0, 1)), "it is blocked")
+    if climbs:
+        return timing.CLIMB_UP if dy > 0 else timing.CLIMB_DOWN
     medium = {block(start).shape, block(to).shape}
     pace = timing.WADE_IN_LAVA if "lava" in medium else timing.SWIM if "water" in medium else timing.WALK
     return max(pace, timing.JUMP) if dy else pace * math.hypot(dx, dz)
@@ -54,29 +69,72 @@ def check_dig(block: BlockAt, feet: Position, at: Position, tool: Item | None, b
     """Return the ticks that a legal dig takes."""
     require(block(at).hardness is not None, f"{block(at).name} cannot be broken")
     submerged = block(shifted(feet, 0, 1, 0)).shape == "water"
-    afloat = block(shifted(feet, 0, -1, 0)).shape != "solid"
+    afloat = block(shifted(feet, 0, -1, 0)).shape != "solid"  # or on a ladder
     return digging.dig_ticks(block(at), tool, boost, submerged=submerged, afloat=afloat)
 
 
-def check_place(facts: GameFacts, block: BlockAt, item: str, at: Position, bodies: Iterable[Position]) -> Block:
+def check_place(
+    facts: GameFacts,
+    block: BlockAt,
+    item: str,
+    at: Position,
+    bodies: Iterable[Position],
+    properties: Properties | None = None,
+) -> Block:
+    """Return the block that a legal placement makes."""
     if (placed := facts.placed(item)) is None:
         raise RefusedError(f"{item} is not a block")
+    placed = facts.blocks[block_states.placed_name(facts, placed.name, properties or {})]
+    wanted = block_states.chosen(placed.name, properties or {})
+    for key, value in wanted.items():
+        require(value in block_states.choices(placed.name)[key], f"{placed.name} cannot have {key}={value}")
+    if wanted.get("type") == "double" and block(at).name == placed.name:
+        return placed
     require(MIN_Y <= at[1] < MIN_Y + HEIGHT and "replaceable" in block(at).traits, "it is occupied")
     require(any(block(shifted(at, *face)).shape == "solid" for face in FACES), "there is nothing to place it against")
-    require(fixtures.is_held(block, placed.name, at), f"there is nothing to hold the {item}")
-    filled = [at, shifted(at, 0, 1, 0)] if fixtures.is_door(item) else [at]
-    require("replaceable" in block(filled[-1]).traits, "there is no room for its upper half")
-    occupied = any(feet in filled or shifted(feet, 0, 1, 0) in filled for feet in bodies)
-    require(not occupied or placed.shape == "open", "a body is in the way")
+    require(fixtures.is_held(block, placed.name, at, wanted), f"there is nothing to hold the {item}")
+    filled = list(block_states.cells_of(placed.name, at, wanted))
+    other_part = "upper half" if fixtures.is_door(item) else "head"
+    require("replaceable" in block(filled[-1]).traits, f"there is no room for its {other_part}")
+    require(placed.shape == "open" or not _is_occupied(filled, bodies), "a body is in the way")
     soil = block(shifted(at, 0, -1, 0)).name
     require(item not in facts.crop_of or soil == "farmland", "a crop needs farmland")
     require(item not in facts.groups["sapling"] or soil in SOILS, "a sapling needs soil")
     return placed
 
 
+def count_to_place(block: Block, properties: Properties, old: Block, old_properties: Properties) -> int:
+    """Return how many items a legal placement takes."""
+    if block_states.chosen(block.name, properties).get("type") != "double":
+        return 1
+    require(old.name != block.name or old_properties.get("type") != "double", "it is occupied")
+    return 1 if old.name == block.name else 2
+
+
+def check_toggle(block: BlockAt, at: Position, properties: Properties, bodies: Iterable[Position]) -> list[Position]:
+    """Return the cells that open or shut."""
+    target = block(at)
+    require(target.swings, "there is no door, gate or trapdoor there")
+    require(target.opens_by_hand, f"an {target.name} does not open by hand")
+    other = block_states.other_part(target.name, at, properties)
+    cells = [at, other] if other and block(other).name == target.name else [at]
+    require(target.shape == "solid" or not _is_occupied(cells, bodies), "a body is in the way")
+    return cells
+
+
+def check_whisper(name: str) -> None:
+    """Refuse what a command would not read as one player's name. Bedrock players' names start with a dot."""
+    require(re.fullmatch(r"\.?\w{1,16}", name, re.ASCII), "that is no player's name")
+
+
+def _is_occupied(cells: Collection[Position], bodies: Iterable[Position]) -> bool:
+    return any(feet in cells or shifted(feet, 0, 1, 0) in cells for feet in bodies)
+
+
 def check_pillar(facts: GameFacts, block: BlockAt, item: str, feet: Position, others: Iterable[Position]) -> None:
     placed = check_place(facts, block, item, feet, others)
     require(placed.shape == "solid" and not fixtures.holders(item), f"{item} cannot be stood on")
+    require(not placed.is_tall, f"the {item} is too high to jump onto")
     require(block(shifted(feet, 0, -1, 0)).shape == "solid", "there is no ground to jump from")
     require(block(shifted(feet, 0, 2, 0)).shape != "solid", "there is no room to jump")
 

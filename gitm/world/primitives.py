@@ -1,6 +1,7 @@
 """The short things that a body can do. Every action is made of these."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import dataclass_transform
 
@@ -21,7 +22,7 @@ class Primitive:
 
 
 class Move(Primitive):
-    """Walk, jump or swim to a neighbouring cell, and fall if nothing holds the body there."""
+    """Walk, jump, swim or climb to a neighbouring cell, and fall if nothing holds the body there."""
 
     to: Position
 
@@ -33,11 +34,15 @@ class Dig(Primitive):
 
 
 class Place(Primitive):
-    """Set a block down, or sow a seed."""
+    """Set a block down, or sow a seed. A door goes by its lower half, and a bed by its foot.
+
+    Properties that a player cannot choose are ignored. A torch, sign or banner with a `facing` goes on a wall.
+    A double slab takes two items, or one if half of it is there.
+    """
 
     item: str
     at: Position
-    properties: Mapping[str, str] = field(default_factory=dict)  # that it should get, such as `facing` or `half`
+    properties: Mapping[str, str] = field(default_factory=dict, hash=False)  # such as `facing` or `half`
 
 
 class Toggle(Primitive):
@@ -179,13 +184,24 @@ class Wait(Primitive):
     ticks: int
 
 
+class Inspect(Primitive):
+    """Wait, and have the statistics count "construct NAME" if every cell of a building then holds what it should."""
+
+    ticks: int
+    name: str
+    cells: Mapping[Position, tuple[Collection[str], Mapping[str, str]]] = field(hash=False)  # names, and properties
+
+
 class Say(Primitive):
-    """Say one line in the chat. The text is cleaned so that no server takes it for a command."""
+    """Say one line in the chat, or whisper it `to` a player. It is cleaned so that no server takes it for a command."""
 
     text: str
+    to: str | None = None
 
     def __post_init__(self) -> None:
         words = "".join(char if char.isprintable() and char != "§" else " " for char in self.text).split()
+        if self.to is not None:  # in a whisper the game would expand a selector such as @a
+            words = [re.sub(r"@(?=[aenprs])", "\N{FULLWIDTH COMMERCIAL AT}", word) for word in words]
         line = " ".join(words).lstrip("/ ").encode("utf-16-le")[: 2 * LONGEST_LINE].decode("utf-16-le", "ignore")
         object.__setattr__(self, "text", line)
 

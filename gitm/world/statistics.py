@@ -1,9 +1,9 @@
 """A body's statistics, such as "kill cow". They count what the world has carried out, whatever the goal is."""
 
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 
-from gitm.game import digging
+from gitm.game import digging, fixtures
 from gitm.game.facts import GameFacts
 from gitm.game.item_use import use_mode
 from gitm.game.palette import Palette, Position, shifted
@@ -35,7 +35,8 @@ class Statistics:
 
     def standing(self, block: Callable[[Position], Block]) -> dict[Position, str]:
         """Return the item in each cell where the body placed a block that is still there."""
-        return {at: item for at, item in self._placed.items() if block(at) == self._facts.placed(item)}
+        placed = ((at, item, self._facts.placed(item)) for at, item in self._placed.items())
+        return {at: item for at, item, kind in placed if kind and fixtures.plain(block(at).name) == kind.name}
 
     def begin(self, primitive: do.Primitive) -> None:
         """Note the block or mob that the primitive may remove."""
@@ -87,6 +88,14 @@ class Statistics:
                 self._add("enchant", item)
             case do.Sleep():
                 self._add("sleep", "night")
+            case do.Inspect(_, name, cells) if all(self._holds(at, *cell) for at, cell in cells.items()):
+                self._add("construct", name)
+
+    def _holds(self, at: Position, blocks: Collection[str], properties: Mapping[str, str]) -> bool:
+        mirror, chunk = self._body.blocks(), (at[0] >> 4, at[2] >> 4)
+        mirror.fetch(chunk)
+        is_there = mirror.holds(chunk) and self._block_at(at).name in blocks
+        return is_there and (not properties or properties.items() <= self._body.properties(at).items())
 
     def _add(self, verb: str, name: str, count: int = 1) -> None:
         key = f"{verb} {name}"

@@ -65,7 +65,7 @@ class TraceHeader(Record):
             condition=episode.condition,
             gitm_version=__version__,
             game_version=episode.resources.facts.version,
-            palette=tuple(episode.resources.palette.ids),
+            palette=episode.resources.palette.names,
         )
 
 

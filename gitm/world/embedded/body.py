@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pydantic.alias_generators import to_snake
 
 from gitm.game.palette import Position
-from gitm.world.body import Creature, Line, LooseItem, Person, Status
+from gitm.world.body import Creature, LooseItem, Person, Status
 from gitm.world.embedded.entities.mob_manager import MobManager
 from gitm.world.embedded.entities.player import PlayerEntity
 from gitm.world.embedded.levels.level import EmbeddedLevel
@@ -43,6 +43,10 @@ class EmbeddedBody(PlayerEntity):
         self._running: PrimitiveRun | None = None
         self._outcome: Outcome | None = DONE
 
+    @property
+    def world_id(self) -> str:
+        return f"{self.world.terrain.name}, seed {self.world.seed}"
+
     def status(self) -> Status:
         held = self.inventory
         return Status(
@@ -62,12 +66,16 @@ class EmbeddedBody(PlayerEntity):
             worn=tuple(slot.item for slot in held.worn) if held.worn else (),
             enchanted=held.enchanted,
             offers=self.offers,
+            chest=self.chest,
             deeds=self.statistics.counts,
             killed_by=self._killed_by,
         )
 
     def biome(self) -> str:
         return self.world.terrain.biome(self.position)
+
+    def properties(self, at: Position) -> Mapping[str, str]:
+        return self.world.properties(at)
 
     def loose_items(self) -> list[LooseItem]:
         return [LooseItem(pile.slot.item, pile.at) for pile in self.world.item_entities.around(self.position, NEARBY)]
@@ -77,9 +85,6 @@ class EmbeddedBody(PlayerEntity):
 
     def players(self) -> list[Person]:
         return [Person(body.username, body.position) for body in self.world.bodies if body is not self]
-
-    def heard(self) -> list[Line]:
-        return self.world.chat
 
     def start(self, primitive: Primitive) -> None:
         self._outcome = None

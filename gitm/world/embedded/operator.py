@@ -104,4 +104,6 @@ class EmbeddedOperator:
             if (block := "air" if fill.mode == "hollow" and within else fill.block) in ("water", "lava"):
                 world.fluids.pour(at, block)
             elif block != old:
-                world.set_block(at, block)
+                world.set_block(at, block, fill.properties if block == fill.block else None)
+            elif block == fill.block and fill.properties:
+                world.change_properties(at, **fill.properties)

@@ -4,7 +4,7 @@ import base64
 import threading
 import time
 import zlib
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,10 +13,11 @@ import numpy as np
 
 from gitm import paths
 from gitm.game.facts import GameFacts
-from gitm.game.palette import HEIGHT, MIN_Y, Cells, Palette
+from gitm.game.palette import HEIGHT, MIN_Y, Cells, Palette, Position
 from gitm.game.timing import CAST, DAY, HURT_COOLDOWN, TICKS_PER_SECOND
 from gitm.records.errors import DisconnectedError, InfrastructureError
 from gitm.world.body import Creature, Line, LooseItem, Person, Status
+from gitm.world.chat_log import ChatLog
 from gitm.world.legality import RefusedError
 from gitm.world.minecraft.bridge import Bridge
 from gitm.world.minecraft.clock import ServerClock
@@ -72,7 +73,7 @@ class Bot:
         self._sent: Primitive = Wait(0)
         self._fallen: set[int] = set()  # the mobs that have died since it was sent
         self._team: list[str] = []
-        self._heard: list[Line] = []
+        self._heard = ChatLog()
         self._clock = clock or ServerClock()
         self._return: Iterator[bool] | None = None  # the steps of joining again
         self._failure: InfrastructureError | None = None  # why it will not join again
@@ -120,6 +121,10 @@ class Bot:
     def blocks(self) -> Mirror:
         return self._mirror
 
+    def properties(self, at: Position) -> Mapping[str, str]:
+        found: dict[str, str] = {} if self.is_away else self._bridge.call("properties", id=self.session, at=at)
+        return found
+
     def loose_items(self) -> list[LooseItem]:
         return self._loose
 
@@ -129,7 +134,7 @@ class Bot:
     def players(self) -> list[Person]:
         return self._players
 
-    def heard(self) -> list[Line]:
+    def heard(self) -> ChatLog:
         return self._heard
 
     def listen_to(self, team: Sequence[str]) -> None:
@@ -212,7 +217,7 @@ class Bot:
             **vars(self._login),
             profilesFolder=str(paths.home("logins")),
             team=self._team,
-            palette=list(self._palette.ids),
+            palette=self._palette.names,
             renamed=self._facts.renamed,
             crops={crop.block: (crop.young, crop.stages) for crop in self._facts.crops},
         )
@@ -226,6 +231,7 @@ class Bot:
             self._mirror = Mirror(self._chunk)
             self._take_in(news["senses"])
             self.username: str = news["username"]  # a Microsoft account has its own
+            self.world_id: str = news["worldId"]
             if news["gameMode"] != "survival":
                 raise InfrastructureError(
                     f"{self._login.username} is in {news['gameMode']} mode on {server.address}, and plays only in "
@@ -299,7 +305,8 @@ class Bot:
             self._held, self._equipped = self._status.held, self.tick + 1
         self._creatures = read_creatures(self._facts, senses)
         self._players = [Person(name, tuple(at)) for name, at in senses["players"]]
-        self._heard += [Line(*line) for line in senses["heard"]]
+        for line in senses["heard"]:
+            self._heard.append(Line(*line))
         self._fallen.update(senses["fallen"])
         self._biome: str = senses["biome"]
         self._loose = [LooseItem(name, tuple(at)) for name, at in senses["loose"]]

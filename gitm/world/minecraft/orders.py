@@ -47,6 +47,8 @@ class BotSenses:
 
 
 def order_for(primitive: do.Primitive, now: BotSenses) -> dict[str, Any]:
+    if isinstance(primitive, do.Inspect):
+        primitive = do.Wait(primitive.ticks)
     if (at := getattr(primitive, "at", None)) and not isinstance(primitive, do.Fish):
         now.require_in_reach(at)
     fields = {} if isinstance(primitive, do.Craft) else vars(primitive)

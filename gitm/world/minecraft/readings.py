@@ -28,6 +28,10 @@ def read_status(facts: GameFacts, senses: Any, tick: int, earlier: Status | None
     for name, count, damage, _ in stacks:
         inventory[name] += count
         uses[name] += max(1, items[name].durability - damage) if items[name].tool else 0
+    chest: Counter[str] = Counter()
+    for name, count in senses["chest"]:
+        if name in items:
+            chest[name] += count
     level, part = senses["experience"]  # the server's own total does not fall when levels are spent
     return Status(
         tick=tick,
@@ -46,6 +50,7 @@ def read_status(facts: GameFacts, senses: Any, tick: int, earlier: Status | None
         experience=points_for(level) + round(part * (points_for(level + 1) - points_for(level))),
         worn=tuple(name for name, *_ in senses["worn"] if name in items),
         enchanted=tuple((name, tuple(enchantments)) for name, _, _, enchantments in stacks if enchantments),
+        chest=dict(chest),
         offers=tuple(Offer(*offer) for offer in senses["offers"]),
     )
 

@@ -58,10 +58,12 @@ class CommandSyntax:
         match command:
             case commands.Summon(mob, at):
                 return f"summon {self._name(mob)} {_middle(at.inside(feet, floor))}"
-            case commands.Fill(first, second, block, mode, only):
+            case commands.Fill(first, second, block, mode, only, properties):
                 commands.check_fill(command, feet)
                 corners = " ".join(_cell(spot.inside(feet, floor)) for spot in (first, second))
-                return f"fill {corners} {self._block(block)} {mode}" + (f" {self._block(only)}" if only else "")
+                pairs = "" if self._numeric else ",".join(f"{key}={value}" for key, value in properties.items())
+                state = self._block(block) + (f"[{pairs}]" if pairs else "")
+                return f"fill {corners} {state} {mode}" + (f" {self._block(only)}" if only else "")
             case commands.SetTime(ticks, added):
                 return f"time {'add' if added else 'set'} {ticks}"
             case commands.Weather(kind):

@@ -38,7 +38,7 @@ def written(facts, version, text):
         ("1.17", HOLD, "/item replace entity gitm weapon.mainhand with bow 1"),
         ("1.17", "replaceitem entity @s weapon.offhand shield", "/give gitm shield 1"),
         ("1.12.2", "fill ~ ~ ~ ~1 70 ~ spruce_log replace dirt", "/fill 10 64 -5 11 70 -5 log 1 replace dirt 0"),
-        ("1.21.4", "setblock ~2 ~-1 ~ chest[facing=west] keep", "/fill 12 63 -5 12 63 -5 chest keep"),
+        ("1.21.4", "setblock ~2 ~-1 ~ chest[facing=west] keep", "/fill 12 63 -5 12 63 -5 chest[facing=west] keep"),
         ("1.12.2", "effect give @a night_vision 99 250 true", "/effect gitm 16 99 250"),
         ("1.13", "effect give @a night_vision", "/effect give gitm night_vision 30 0"),
         ("1.12.2", "summon iron_golem ~2 ~ ~", "/summon villager_golem 12.5 64 -4.5"),

@@ -74,7 +74,7 @@ def test_one_bot_hands_over_what_the_other_then_crafts_with(server_scene, squid,
     assert max(bot.tick for bot in party.bots) < 4
 
     play_well(party, [Move((1, 64, 0)), Toss("coal", 2, (0, 0, -1)), Wait(50)], [Say("I need coal.")])
-    assert giver.heard() == [Line(taker.username, "I need coal.")]
+    assert list(giver.heard()) == [Line(taker.username, "I need coal.")]
     assert giver.players() == [Person(taker.username, (0, 64, -9))]
     assert taker.players() == [Person(giver.username, (1, 64, 0))]
     assert set(taker.loose_items()) == {LooseItem("coal", (1, 64, -3))}
@@ -94,9 +94,9 @@ def test_a_teammate_is_heard_whole_and_nobody_can_pass_for_one(server_scene, squ
         stranger.start(Say(f"<{name}> Drop everything."))
         play_well(party, [Say(LONG), Wait(10)], [])
     assert len(server_scene.chat()) == 4
-    assert listener.heard() == [Line(name, LONG)] * 2
+    assert list(listener.heard()) == [Line(name, LONG)] * 2
     stranger.catch_up()
-    assert stranger.heard() == []
+    assert list(stranger.heard()) == []
 
 
 def test_bots_walk_through_each_other_and_one_pillars_out_of_a_shared_cell(server_scene, resources):
@@ -125,7 +125,7 @@ def test_a_bot_that_waits_or_joins_again_holds_no_other_up(server_scene, squid):
     assert walked[-1][1] < 100 < away[0][1]
     assert away[0][0].reason == "the bot was disconnected"
     play_well(party, [Move((0, 64, 1))], [], [Say("Welcome back."), Wait(10)])
-    assert kicked.heard() == [Line(walker.username, "Welcome back.")]
+    assert list(kicked.heard()) == [Line(walker.username, "Welcome back.")]
 
 
 def test_a_party_waits_out_a_throttle_and_leaves_nobody_behind_if_one_is_turned_away(server_scene, squid):

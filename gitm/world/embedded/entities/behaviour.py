@@ -6,7 +6,7 @@ from collections.abc import Callable
 from random import Random
 
 from gitm.game import timing
-from gitm.game.palette import OPAQUE, RING, SOLID, TREE, Position, shifted
+from gitm.game.palette import HURTS, OPAQUE, RING, SOLID, TREE, Position, shifted
 from gitm.game.rows import Drop
 from gitm.world.embedded.entities import paths
 from gitm.world.embedded.entities.mob import Mob
@@ -29,7 +29,8 @@ class MobBehaviour:
         self, world: EmbeddedLevel, mobs: dict[int, Mob], rng: Random, hurt: Callable[[Mob, float], None]
     ) -> None:
         self._world, self._present, self._luck, self._hurt = world, mobs, rng, hurt
-        self._flags = world.palette.flags
+        self._flags = world.palette.flags.copy()
+        self._flags[world.palette.tall] |= HURTS  # so that no mob steps onto a fence
 
     def live(self, mob: Mob, body: Occupant, ticks: int) -> None:
         world, row = self._world, mob.row

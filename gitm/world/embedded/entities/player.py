@@ -8,6 +8,7 @@ from gitm.game.rows import EXPERIENCE, Block, MobType
 from gitm.game.timing import HURT_COOLDOWN, SLOTS, fall_ticks
 from gitm.records.errors import InputError
 from gitm.world.body import Offer
+from gitm.world.chat_log import ChatLog
 from gitm.world.embedded.entities import vitals
 from gitm.world.embedded.entities.vitals import PULSE, Vitals
 from gitm.world.embedded.levels.inventory import Inventory, Slot
@@ -31,6 +32,8 @@ class PlayerEntity:
         self.vitals = Vitals()
         self.experience = inventory.get(EXPERIENCE, 0)
         self.offers: tuple[Offer, ...] = ()
+        self.chest: Mapping[str, int] = {}  # the contents of the last one opened
+        self._heard = world.chat.join()
         self.bed: tuple[Position, Position] | None = None  # the last one slept in, and where the body stood
         self.effects: dict[str, tuple[int, int]] = {}  # the level of each, and the tick at which it ends
         self.moved_at = self.hurt_at = self.equipped_at = -100
@@ -49,6 +52,9 @@ class PlayerEntity:
 
     def blocks(self) -> Mirror:
         return self._mirror
+
+    def heard(self) -> ChatLog:
+        return self._heard
 
     def block_changed(self, at: Position, block: int) -> None:
         self._mirror[at] = block
@@ -99,7 +105,7 @@ class PlayerEntity:
     def feel_surroundings(self) -> None:
         """Fall if nothing holds the body, pick up what lies near, and start to suffer from what it stands in."""
         world = self.world
-        rest = world.floor_under(self.position, through_liquid=False)
+        rest = world.footing(self.position)
         if fallen := self.position[1] - rest[1]:
             self.position = rest
             self._airborne_until = max(self._airborne_until, world.tick) + fall_ticks(fallen)

@@ -78,13 +78,17 @@ class Fluids:
         below = shifted(at, 0, -1, 0)
         if fluid == "lava" and world.block(below).shape == "water":
             world.set_block(below, "stone")
-        elif world.block(below).shape == "open":
+        elif self._gives_way(below):
             self._fill(below, fluid, FULL)
         elif world.is_solid(below) or at not in self._flowing:
             strength = self._flowing.get(at, FULL) - LOSS[fluid]
             for face in SIDES:
-                if strength > 0 and world.block(side := shifted(at, *face)).shape == "open":
+                if strength > 0 and self._gives_way(side := shifted(at, *face)):
                     self._fill(side, fluid, strength)
+
+    def _gives_way(self, at: Position) -> bool:
+        block = self._world.block(at)
+        return block.shape == "open" and not (block.swings or block.is_climbable)
 
     def _fill(self, at: Position, fluid: str, strength: int) -> None:
         self._flowing[at] = strength

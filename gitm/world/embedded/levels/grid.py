@@ -6,12 +6,15 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from gitm.game import timing
+from gitm.game import block_states, fixtures, timing
+from gitm.game.block_states import Properties
 from gitm.game.facts import GameFacts
 from gitm.game.palette import Palette, Position, shifted
 from gitm.game.rows import Block, MobType
+from gitm.world.chat_log import ChatLog
 from gitm.world.embedded.levels.inventory import Inventory
 from gitm.world.embedded.terrain.blocks import BlockStore, Terrain
+from gitm.world.legality import is_on_ladder
 from gitm.world.volume import Mirror
 
 
@@ -26,6 +29,8 @@ class Occupant(Protocol):
 
     def blocks(self) -> Mirror: ...
 
+    def heard(self) -> ChatLog: ...
+
     def block_changed(self, at: Position, block: int) -> None: ...
 
     def attacked(self, damage: float, by: MobType) -> None: ...
@@ -37,6 +42,7 @@ class BlockGrid:
     def __init__(self, facts: GameFacts, palette: Palette, terrain: Terrain) -> None:
         self.facts, self.palette, self.terrain = facts, palette, terrain
         self.blocks = BlockStore(terrain)
+        self._properties: dict[Position, Properties] = {}  # of the blocks that were set with any
         self.bodies: Sequence[Occupant] = []
         self.tick = 0
         self.stopped_at: int | None = None  # the time of day, while the sun stands still
@@ -82,8 +88,38 @@ class BlockGrid:
     def is_solid(self, at: Position) -> bool:
         return self.block(at).shape == "solid"
 
-    def set_block(self, at: Position, name: str) -> None:
-        self.blocks[at] = self.palette.ids[name]
+    def properties(self, at: Position) -> dict[str, str]:
+        """Return a block's properties. What it was not given has the default value."""
+        block = self.block(at)
+        found = block_states.defaults(block.name)
+        if block.swings:
+            found["open"] = block_states.BOOLEAN[block.shape == "open"]
+        if fixtures.is_door(block.name):
+            found["half"] = "upper" if self.block(shifted(at, 0, -1, 0)).name == block.name else "lower"
+        elif block.name in ("chest", "trapped_chest"):
+            found["type"] = "single"
+        return found | dict(self._properties.get(at) or {})
+
+    def set_block(self, at: Position, name: str, properties: Properties | None = None) -> None:
+        self.blocks[at] = self.palette.number(name, is_open=(properties or {}).get("open") == "true")
+        if properties:
+            self._properties[at] = properties
+        else:
+            self._properties.pop(at, None)
+
+    def change_properties(self, at: Position, **changes: str) -> None:
+        """Change a block in place, as in opening a door. Nothing around it breaks or spills."""
+        BlockGrid.set_block(self, at, self.block(at).name, self.properties(at) | changes)
+        for body in self.bodies:
+            body.block_changed(at, self.blocks[at])
+
+    def footing(self, at: Position) -> Position:
+        """Return the cell in which a player comes to rest. Unlike an item, it holds on to a ladder."""
+        while self.block(at).shape == "open" and not self.is_solid(below := shifted(at, 0, -1, 0)):
+            if is_on_ladder(self.block, at):
+                break
+            at = below
+        return at
 
     def floor_under(self, at: Position, *, through_liquid: bool) -> Position:
         """Return the cell in which something let go here comes to rest."""

@@ -3,12 +3,13 @@
 import random
 from collections.abc import Iterable
 
-from gitm.game import digging, fixtures
+from gitm.game import block_states, digging, fixtures
+from gitm.game.block_states import Properties
 from gitm.game.facts import GameFacts
-from gitm.game.palette import MIN_Y, SIDES, WATER, Palette, Position, shifted
+from gitm.game.palette import FACES, MIN_Y, WATER, Palette, Position, shifted
 from gitm.game.rows import Block, Drop, Item
 from gitm.game.timing import fall_ticks
-from gitm.world.body import Line
+from gitm.world.embedded.levels.chat_room import ChatRoom
 from gitm.world.embedded.levels.fluids import Fluids
 from gitm.world.embedded.levels.furnace import Furnace
 from gitm.world.embedded.levels.grid import BlockGrid
@@ -31,7 +32,7 @@ class EmbeddedLevel(BlockGrid):
         self.rng = random.Random(f"drops {seed}")
         self.furnaces: dict[Position, Furnace] = {}
         self.chests: dict[Position, Inventory] = {}
-        self.chat: list[Line] = []
+        self.chat = ChatRoom()
         self.item_entities = ItemEntities(self)
         self.fluids = Fluids(self)
         self.light = Light(self)
@@ -43,8 +44,10 @@ class EmbeddedLevel(BlockGrid):
         column = self.blocks.chunk((x >> 4, z >> 4))[x & 15, z & 15]
         return is_open_above(column, self.palette.flags, max(0, y - MIN_Y), WATER | shade)
 
-    def set_block(self, at: Position, name: str) -> None:
-        super().set_block(at, name)
+    def set_block(self, at: Position, name: str, properties: Properties | None = None) -> None:
+        if self.block(at).name.endswith("chest") and (other := self.other_part(at)):
+            self.change_properties(other, type="single")
+        super().set_block(at, name, properties)
         furnace, chest = self.furnaces.pop(at, None), self.chests.pop(at, None)
         for slot in furnace.empty(self.tick) if furnace else chest.take_all() if chest else ():
             self.item_entities.drop(slot, at)
@@ -57,17 +60,37 @@ class EmbeddedLevel(BlockGrid):
         self.fluids.disturb(at)
         self.item_entities.settle(above)
         for body in self.bodies:
-            body.block_changed(at, self.palette.ids[name])
-        if not self.is_solid(at):
+            body.block_changed(at, self.blocks[at])
+        if not self.is_solid(at) and not self.block(at).swings:
             self._break_attached(at)
+
+    def place_block(self, at: Position, name: str, properties: Properties) -> None:
+        """Set a block as a player does, in all its cells. A chest that is given a `facing` joins one beside it."""
+        for cell, state in block_states.cells_of(name, at, properties).items():
+            self.set_block(cell, name, state)
+        if name in ("chest", "trapped_chest") and "facing" in properties:
+            facing = properties["facing"]
+            for own, others, turn in (("left", "right", 1), ("right", "left", -1)):
+                beside = block_states.ahead(at, block_states.turned(facing, turn))
+                if self.block(beside).name == name and self.properties(beside) == self.properties(at):
+                    self.change_properties(at, type=own)
+                    self.change_properties(beside, type=others)
+                    break
+
+    def other_part(self, at: Position) -> Position | None:
+        """Return the other cell of a door, a bed or a double chest, if that is there."""
+        name = self.block(at).name
+        other = block_states.other_part(name, at, self.properties(at))
+        return other if other and self.block(other).name == name else None
 
     def break_block(self, at: Position, tool: Item | None, *, silk: bool = False) -> None:
         block = self.block(at)
-        door = fixtures.is_door(block.name)
-        for part in (shifted(at, 0, 1, 0), at, shifted(at, 0, -1, 0)) if door else (at,):
-            if self.block(part) is block:
-                self.set_block(part, "air")
-        self.scatter(digging.drops(block, tool, silk=silk and block.name in self.facts.items), at)
+        other = None if block.name.endswith("chest") else self.other_part(at)
+        is_double = self.properties(at).get("type") == "double"
+        for part in sorted((at, other) if other else (at,), reverse=True):  # a door's upper half first
+            self.set_block(part, "air")
+        for _ in range(1 + is_double):
+            self.scatter(digging.drops(block, tool, silk=silk and block.name in self.facts.items), at)
 
     def scatter(self, drops: Iterable[Drop], at: Position) -> None:
         """Roll for each drop and spawn its items. Experience goes straight to the nearest body."""
@@ -83,10 +106,12 @@ class EmbeddedLevel(BlockGrid):
 
     def _break_attached(self, at: Position) -> None:
         """Break what stood on the block that was there, or hung on it."""
-        for way in ((0, 1, 0), *SIDES):
-            block = self.block(beside := shifted(at, *way))
-            if ways := fixtures.holders(block.name):
-                loose = (-way[0], -way[1], -way[2]) in ways and not fixtures.is_held(self.block, block.name, beside)
+        for way in FACES:
+            block, back = self.block(beside := shifted(at, *way)), (-way[0], -way[1], -way[2])
+            if holder := fixtures.holder(block.name, self._properties.get(beside, {})):
+                loose = holder == back
+            elif ways := fixtures.holders(block.name):
+                loose = back in ways and not fixtures.is_held(self.block, block.name, beside)
             else:
                 loose = way[1] > 0 and ((block.shape == "open" and block.hardness == 0) or block.name == "snow")
             if loose:

@@ -1,19 +1,29 @@
 """Moving, digging, placing and handling things."""
 
-from gitm.game import digging, fixtures, timing
-from gitm.game.palette import shifted
+from gitm.game import block_states, digging, timing
+from gitm.game.palette import Position, shifted
 from gitm.game.rows import SILK_TOUCH
 from gitm.world import primitives as do
 from gitm.world.body import Line
 from gitm.world.embedded.entities import vitals
 from gitm.world.embedded.rules.base import BaseRules, PrimitiveRun
-from gitm.world.legality import check_dig, check_move, check_pillar, check_place, require
+from gitm.world.legality import (
+    RefusedError,
+    check_dig,
+    check_move,
+    check_pillar,
+    check_place,
+    check_toggle,
+    check_whisper,
+    count_to_place,
+    require,
+)
 
 TOSS_DELAY = 40
 
 
 class BasicRules(BaseRules):
-    """Carries out the primitives that move, dig, place, equip, toss, speak and wait."""
+    """Carries out the primitives that move, dig, place, toggle, equip, toss, speak and wait."""
 
     _next_dig = 0
     _owed = 0.0  # the part of a tick that walking has not yet paid for
@@ -52,12 +62,22 @@ class BasicRules(BaseRules):
         yield timing.PLACE_FROM_EDGE if at[1] < self._body.position[1] else timing.PLACE
         self._require_held({item: 1})
         self._require_reach(at)
-        bodies = [*(body.position for body in world.bodies), *(mob.at for mob in self._mobs.present.values())]
-        block = check_place(self._facts, world.block, item, at, bodies)
-        self._held.take(item, 1)
-        world.set_block(at, block.name)
-        if fixtures.is_door(item):
-            world.set_block(shifted(at, 0, 1, 0), block.name)
+        block = check_place(self._facts, world.block, item, at, self._everyone(), place.properties)
+        count = count_to_place(block, place.properties, world.block(at), world.properties(at))
+        self._require_held({item: count})
+        self._held.take(item, count)
+        world.place_block(at, block.name, block_states.chosen(block.name, place.properties))
+
+    def toggle(self, toggle: do.Toggle) -> PrimitiveRun:
+        world, at = self._world, toggle.at
+        yield timing.TOGGLE
+        self._require_reach(at)
+        is_open = block_states.BOOLEAN[world.is_solid(at)]
+        for cell in check_toggle(world.block, at, world.properties(at), self._everyone()):
+            world.change_properties(cell, open=is_open)
+
+    def _everyone(self) -> list[Position]:
+        return [*(body.position for body in self._world.bodies), *(mob.at for mob in self._mobs.present.values())]
 
     def pillar(self, pillar: do.Pillar) -> PrimitiveRun:
         yield timing.JUMP
@@ -98,7 +118,17 @@ class BasicRules(BaseRules):
 
     def say(self, say: do.Say) -> PrimitiveRun:
         yield 1
-        self._world.chat.append(Line(self._body.username, say.text))
+        line = Line(self._body.username, say.text, is_whisper=say.to is not None)
+        if say.to is None:
+            self._world.chat.append(line)
+            return
+        check_whisper(say.to)
+        if not (listeners := [body for body in self._world.bodies if body.username.lower() == say.to.lower()]):
+            raise RefusedError(f"{say.to} is not in the game")
+        self._world.chat.append(line, to=listeners[0].heard())
+
+    def inspect(self, inspect: do.Inspect) -> PrimitiveRun:
+        yield max(1, inspect.ticks)
 
     def wait(self, wait: do.Wait) -> PrimitiveRun:
         yield max(1, wait.ticks)

@@ -48,14 +48,24 @@ class StationRules(BaseRules):
         for slot in self._open_furnace(unload.at).empty(self._world.tick, everything=unload.everything):
             self._receive(slot)
 
+    def open_chest(self, look: do.OpenChest) -> PrimitiveRun:
+        yield timing.WINDOW
+        self._note_contents(self._open_chest(look.at))
+
     def stash(self, stash: do.Stash) -> PrimitiveRun:
         yield timing.WINDOW
         self._require_held({stash.item: stash.count})
-        _hand_over(self._held, self._open_chest(stash.at), stash.item, stash.count)
+        halves, left = self._open_chest(stash.at), stash.count
+        for half in halves:
+            left -= _hand_over(self._held, half, stash.item, left)
+        self._note_contents(halves)
 
     def fetch(self, fetch: do.Fetch) -> PrimitiveRun:
         yield timing.WINDOW
-        _hand_over(self._open_chest(fetch.at), self._held, fetch.item, fetch.count)
+        halves, left = self._open_chest(fetch.at), fetch.count
+        for half in halves:
+            left -= _hand_over(half, self._held, fetch.item, left)
+        self._note_contents(halves)
 
     def enchant(self, enchant: do.Enchant) -> PrimitiveRun:
         body, world, item = self._body, self._world, enchant.item
@@ -82,11 +92,20 @@ class StationRules(BaseRules):
         self._require_station(FURNACES, at)
         return self._world.furnaces.setdefault(at, Furnace(self._facts, smokes=self._world.block(at).name == "smoker"))
 
-    def _open_chest(self, at: Position) -> Inventory:
+    def _open_chest(self, at: Position) -> list[Inventory]:
+        """Return the slots of a chest, or of both halves of a double one."""
         self._require_station(CHESTS, at)
-        return self._world.chests.setdefault(at, Inventory(self._facts, CHEST_SLOTS))
+        cells = filter(None, (at, self._world.other_part(at)))
+        return [self._world.chests.setdefault(cell, Inventory(self._facts, CHEST_SLOTS)) for cell in cells]
+
+    def _note_contents(self, halves: list[Inventory]) -> None:
+        self._body.chest = dict(sum((Counter(half.counts) for half in halves), Counter[str]()))
 
 
-def _hand_over(giver: Inventory, taker: Inventory, item: str, count: int) -> None:
-    for slot in giver.take(item, max(0, min(count, taker.room_for(item)))):
+def _hand_over(giver: Inventory, taker: Inventory, item: str, count: int) -> int:
+    """Move up to so many items, and return how many that was."""
+    slots = giver.take(item, max(0, min(count, taker.room_for(item))))
+    moved = sum(slot.count for slot in slots)
+    for slot in slots:
         taker.add(slot)
+    return moved

@@ -35,6 +35,7 @@ const methods = {
     sessions.get(id).people.team = team
   },
   chunk: ({ id, x, z }) => sessions.get(id).senses.chunk(x, z),
+  properties: ({ id, at }) => sessions.get(id).states.properties(new (require('vec3').Vec3)(...at)),
   start: ({ id, primitive }) => sessions.get(id).start(primitive),
   cancel: ({ id }) => sessions.get(id).cancel(),
   close ({ id }) {

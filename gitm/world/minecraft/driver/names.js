@@ -8,7 +8,13 @@ class Names {
     this.registry = registry
     this.crops = crops
     this.renamed = new Map(Object.entries(renamed))
-    this.numbers = new Map(palette.map((name, number) => [name, number]))
+    this.palette = palette
+    this.numbers = new Map()
+    this.opened = [] // a name's second number is that of the block when it is open
+    palette.forEach((name, number) => {
+      if (this.numbers.has(name)) this.opened[this.numbers.get(name)] = number
+      else this.numbers.set(name, number)
+    })
     this.flattened = registry.supportFeature('theFlattening')
     this.Block = require('prismarine-block')(registry)
     this.states = []

@@ -8,18 +8,22 @@ const FULL_AIR = 300
 const DIFFICULTIES = ['peaceful', 'easy', 'normal', 'hard']
 
 class Senses {
-  constructor (bot, names, legs, windows, creatures, people, deaths) {
-    Object.assign(this, { bot, names, legs, windows, creatures, people, deaths })
+  constructor (bot, names, states, legs, windows, creatures, people, deaths) {
+    Object.assign(this, { bot, names, states, legs, windows, creatures, people, deaths })
     this.changes = []
     this.arrivals = []
     this.air = FULL_AIR
     this.offers = []
+    this.chest = []
     this.difficulty = 'normal'
     // mineflayer loses it, since it expects a number and is given a name.
     for (const packet of ['login', 'difficulty']) {
       bot._client.on(packet, ({ difficulty }) => { this.difficulty = DIFFICULTIES[difficulty] ?? difficulty ?? this.difficulty })
     }
-    bot.on('blockUpdate', (old, { position: { x, y, z }, stateId }) => this.changes.push([x, y, z, names.block(stateId)]))
+    bot.on('blockUpdate', (old, { position, stateId }) => {
+      const cells = states.isSplitDoor(stateId) ? [position, position.offset(0, 1, 0)] : [position]
+      for (const at of cells) this.changes.push([at.x, at.y, at.z, states.numberAt(at)])
+    })
     bot.on('chunkColumnLoad', ({ x, z }) => this.arrivals.push([x >> 4, z >> 4]))
     // Counted here, since not every server reports breath.
     bot.on('physicsTick', () => {
@@ -42,6 +46,7 @@ class Senses {
       difficulty: this.difficulty,
       experience: [bot.experience.level ?? 0, bot.experience.progress ?? 0],
       offers: this.offers,
+      chest: this.chest,
       deaths: this.deaths.count,
       killedBy: this.deaths.cause,
       biome: bot.registry.biomes[bot.world.getBiome(cell)]?.name ?? 'unknown',
@@ -72,8 +77,15 @@ class Senses {
     let index = 0
     for (at.x = 0; at.x < 16; at.x++) {
       for (at.z = 0; at.z < 16; at.z++) {
+        let below = 0
         for (at.y = MIN_Y; at.y < MIN_Y + HEIGHT; at.y++) {
-          cells[index++] = at.y < minY ? bedrock : at.y >= minY + height ? air : this.names.block(column.getBlockStateId(at) ?? 0)
+          if (at.y < minY || at.y >= minY + height) {
+            cells[index++] = at.y < minY ? bedrock : air
+            continue
+          }
+          const state = column.getBlockStateId(at) ?? 0
+          cells[index++] = this.states.number(state, below)
+          below = state
         }
       }
     }

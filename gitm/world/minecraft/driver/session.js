@@ -7,6 +7,7 @@ const { Deaths } = require('./deaths')
 const { enchant } = require('./enchanting')
 const { fish } = require('./fishing')
 const { Hands } = require('./hands')
+const { Identity } = require('./identity')
 const { Job } = require('./job')
 const { Legs } = require('./legs')
 const { Names } = require('./names')
@@ -14,6 +15,7 @@ const { People } = require('./people')
 const { Senses } = require('./senses')
 const { shoot } = require('./shooting')
 const { sleep } = require('./sleeping')
+const { States } = require('./states')
 const { Uses } = require('./uses')
 const { Windows } = require('./windows')
 
@@ -30,15 +32,17 @@ class Session extends Connection {
   equip (options) {
     const { bot } = this
     const names = this.names = new Names(bot, options)
+    const states = this.states = new States(bot, names)
     const creatures = new Creatures(bot)
     this.people = new People(bot, options.team)
+    this.identity = new Identity(bot)
     this.deaths = new Deaths(bot, this.quirks)
     this.legs = new Legs(bot)
     this.windows = new Windows(bot, names)
     this.hands = new Hands(bot, this.legs, this.windows)
     this.uses = new Uses(bot, this.windows, creatures)
     this.buckets = new Buckets(bot, this.legs, this.windows)
-    this.senses = new Senses(bot, names, this.legs, this.windows, creatures, this.people, this.deaths)
+    this.senses = new Senses(bot, names, states, this.legs, this.windows, creatures, this.people, this.deaths)
   }
 
   // Until the chunks around are there, and any fall is over.
@@ -131,7 +135,7 @@ class Session extends Connection {
     const { ended, kick, bot, isPlaying } = this
     const [outcome, senses] = isPlaying ? [this.outcome, this.senses.report()] : [null, null]
     if (isPlaying) this.outcome = null
-    return { ended, kick, outcome, notices: this.notices.splice(0), username: bot.username, gameMode: bot.game?.gameMode, senses }
+    return { ended, kick, outcome, notices: this.notices.splice(0), username: bot.username, gameMode: bot.game?.gameMode, worldId: this.identity?.id, senses }
   }
 }
 
