@@ -10,7 +10,7 @@ from gitm.game.rows import EXPERIENCE, SILK_TOUCH
 from gitm.game.timing import FULL_FOOD
 from gitm.world.chat_log import ChatLog
 from gitm.world.chat_log import Line as Line
-from gitm.world.primitives import Outcome, Primitive
+from gitm.world.primitives import Outcome, Primitive, Say
 from gitm.world.volume import Mirror
 
 EnchantedItems = tuple[tuple[str, tuple[str, ...]], ...]  # each with its enchantments
@@ -122,6 +122,12 @@ class Body(Protocol):
 
     def heard(self) -> ChatLog:
         """Return the chat so far. Its length only grows, though the oldest lines are forgotten."""
+
+    def say_now(self, line: Say) -> bool:
+        """Send a chat line at once, whatever primitive runs. Return False if it has to be tried again later.
+
+        A whisper to someone who is not there is dropped.
+        """
 
     def start(self, primitive: Primitive) -> None: ...
 

@@ -1,6 +1,7 @@
 """A player in the embedded world."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from pydantic.alias_generators import to_snake
 
@@ -14,7 +15,7 @@ from gitm.world.embedded.rules.basic import BasicRules
 from gitm.world.embedded.rules.stations import StationRules
 from gitm.world.embedded.rules.survival import SurvivalRules
 from gitm.world.legality import RefusedError
-from gitm.world.primitives import DONE, Outcome, Primitive
+from gitm.world.primitives import DONE, Outcome, Primitive, Say
 from gitm.world.statistics import Statistics
 
 NEARBY = 16
@@ -85,6 +86,11 @@ class EmbeddedBody(PlayerEntity):
 
     def players(self) -> list[Person]:
         return [Person(body.username, body.position) for body in self.world.bodies if body is not self]
+
+    def say_now(self, line: Say) -> bool:
+        with suppress(RefusedError):
+            self.say(line)
+        return True
 
     def start(self, primitive: Primitive) -> None:
         self._outcome = None

@@ -18,14 +18,14 @@ from gitm.game.timing import CAST, DAY, HURT_COOLDOWN, TICKS_PER_SECOND
 from gitm.records.errors import DisconnectedError, InfrastructureError
 from gitm.world.body import Creature, Line, LooseItem, Person, Status
 from gitm.world.chat_log import ChatLog
-from gitm.world.legality import RefusedError
+from gitm.world.legality import RefusedError, check_whisper
 from gitm.world.minecraft.bridge import Bridge
 from gitm.world.minecraft.clock import ServerClock
 from gitm.world.minecraft.disconnects import Disconnect
 from gitm.world.minecraft.orders import BotSenses, order_for
 from gitm.world.minecraft.readings import read_creatures, read_status
 from gitm.world.minecraft.server import RESTART_SECONDS, Server
-from gitm.world.primitives import DONE, Attack, Outcome, Primitive, Wait
+from gitm.world.primitives import DONE, Attack, Outcome, Primitive, Say, Wait
 from gitm.world.statistics import Statistics
 from gitm.world.volume import Chunk, Mirror
 
@@ -141,6 +141,14 @@ class Bot:
         """Hear these players from now on. Nobody else is heard."""
         self._team = list(team)
         self._bridge.call("listen", id=self.session, team=self._team)
+
+    def say_now(self, line: Say) -> bool:
+        if line.to is not None:
+            try:
+                check_whisper(line.to)
+            except RefusedError:
+                return True
+        return not self.is_away and bool(self._bridge.call("speak", id=self.session, line=vars(line)))
 
     def start(self, primitive: Primitive) -> None:
         self._outcome, self._refusal, self._next = None, "", None

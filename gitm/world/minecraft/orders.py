@@ -117,7 +117,9 @@ def _checked(primitive: do.Primitive, now: BotSenses) -> dict[str, Any]:
         case do.Stash(at, item, count):
             require_held(status.inventory, {item: count})
             require(block(at).name in legality.CHESTS, "there is no chest there")
-        case do.Fetch(at):
+        case do.Say(_, str(name)):
+            legality.check_whisper(name)
+        case do.Fetch(at) | do.OpenChest(at):
             require(block(at).name in legality.CHESTS, "there is no chest there")
     return {}
 

@@ -8,11 +8,13 @@ from gitm.game.rows import EXPERIENCE, Block, MobType
 from gitm.game.timing import HURT_COOLDOWN, SLOTS, fall_ticks
 from gitm.records.errors import InputError
 from gitm.world.body import Offer
-from gitm.world.chat_log import ChatLog
+from gitm.world.chat_log import ChatLog, Line
 from gitm.world.embedded.entities import vitals
 from gitm.world.embedded.entities.vitals import PULSE, Vitals
 from gitm.world.embedded.levels.inventory import Inventory, Slot
 from gitm.world.embedded.levels.level import EmbeddedLevel
+from gitm.world.legality import check_whisper, require
+from gitm.world.primitives import Say
 from gitm.world.volume import Mirror
 
 RESPAWN_TICKS = 40
@@ -55,6 +57,17 @@ class PlayerEntity:
 
     def heard(self) -> ChatLog:
         return self._heard
+
+    def say(self, say: Say) -> None:
+        """Put a line into the chat, or raise RefusedError."""
+        line, chat = Line(self.username, say.text, is_whisper=say.to is not None), self.world.chat
+        if say.to is None:
+            chat.append(line)
+            return
+        check_whisper(say.to)
+        listeners = [body for body in self.world.bodies if body.username.lower() == say.to.lower()]
+        require(listeners, f"{say.to} is not in the game")
+        chat.append(line, to=listeners[0].heard())
 
     def block_changed(self, at: Position, block: int) -> None:
         self._mirror[at] = block

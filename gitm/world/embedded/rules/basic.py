@@ -4,17 +4,14 @@ from gitm.game import block_states, digging, timing
 from gitm.game.palette import Position, shifted
 from gitm.game.rows import SILK_TOUCH
 from gitm.world import primitives as do
-from gitm.world.body import Line
 from gitm.world.embedded.entities import vitals
 from gitm.world.embedded.rules.base import BaseRules, PrimitiveRun
 from gitm.world.legality import (
-    RefusedError,
     check_dig,
     check_move,
     check_pillar,
     check_place,
     check_toggle,
-    check_whisper,
     count_to_place,
     require,
 )
@@ -118,14 +115,7 @@ class BasicRules(BaseRules):
 
     def say(self, say: do.Say) -> PrimitiveRun:
         yield 1
-        line = Line(self._body.username, say.text, is_whisper=say.to is not None)
-        if say.to is None:
-            self._world.chat.append(line)
-            return
-        check_whisper(say.to)
-        if not (listeners := [body for body in self._world.bodies if body.username.lower() == say.to.lower()]):
-            raise RefusedError(f"{say.to} is not in the game")
-        self._world.chat.append(line, to=listeners[0].heard())
+        self._body.say(say)
 
     def inspect(self, inspect: do.Inspect) -> PrimitiveRun:
         yield max(1, inspect.ticks)

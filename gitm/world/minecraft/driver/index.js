@@ -37,6 +37,7 @@ const methods = {
   chunk: ({ id, x, z }) => sessions.get(id).senses.chunk(x, z),
   properties: ({ id, at }) => sessions.get(id).states.properties(new (require('vec3').Vec3)(...at)),
   start: ({ id, primitive }) => sessions.get(id).start(primitive),
+  speak: ({ id, line }) => sessions.get(id).speak(line),
   cancel: ({ id }) => sessions.get(id).cancel(),
   close ({ id }) {
     sessions.get(id)?.end('left')

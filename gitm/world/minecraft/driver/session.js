@@ -93,11 +93,22 @@ class Session extends Connection {
       wait: () => job.wait(primitive.ticks),
       catchup: () => this.catchUp(job, primitive),
       say: async () => {
-        await job.until(() => performance.now() > this.spokeAt + CHAT_GAP)
-        this.spokeAt = performance.now()
-        bot.chat(primitive.text)
+        if (primitive.to && !this.isOnline(primitive.to)) throw new Error(`${primitive.to} is not in the game`)
+        await job.until(() => this.speak(primitive))
       }
     }[primitive.kind]()
+  }
+
+  isOnline (name) {
+    return Object.keys(this.bot.players).some((other) => other.toLowerCase() === name.toLowerCase())
+  }
+
+  // False while it is too soon after the last line. `tell` is the name for a whisper that every server knows.
+  speak ({ text, to }) {
+    if (!this.isPlaying || performance.now() < this.spokeAt + CHAT_GAP) return false
+    this.spokeAt = performance.now()
+    if (text) this.bot.chat(to ? `/tell ${to} ${text}` : text)
+    return true
   }
 
   start (primitive) {
