@@ -1,5 +1,6 @@
 """A body together with what the agent knows of it and its surroundings. Actions do everything through one."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 
@@ -14,12 +15,18 @@ from gitm.interface.current_action import CurrentAction
 from gitm.interface.home_base import HomeBase
 from gitm.interface.navigation.compass import Compass
 from gitm.interface.navigation.obstacles import Obstacles
+from gitm.interface.navigation.toggled_doors import ToggledDoors
 from gitm.interface.perception.missed_drops import MissedDrops
 from gitm.interface.perception.mob_tracker import MobTracker
+from gitm.interface.perception.people_tracker import PeopleTracker
 from gitm.interface.perception.places import Places
 from gitm.interface.perception.sight import RAY_SETS, Sight
+from gitm.interface.perception.trail import Trail
 from gitm.interface.perception.voxel_map import Rows, VoxelMap
+from gitm.interface.protection.animals import AnimalProtection
 from gitm.interface.protection.block_protection import BlockProtection
+from gitm.interface.protection.groundwork import Groundwork
+from gitm.interface.protection.land import ProtectedLand
 from gitm.interface.skills.tool_choice import ToolChoice
 from gitm.interface.stance import Stance
 from gitm.interface.supplies import Supplies, spare
@@ -33,20 +40,28 @@ from gitm.world.primitives import (
     Dig,
     Eat,
     Equip,
+    Fetch,
     Move,
+    OpenChest,
     Outcome,
     Pillar,
     Place,
     Primitive,
     Say,
+    Sleep,
+    Stash,
+    Stoke,
     Toss,
+    Unload,
     Use,
+    UseOnMob,
     Wait,
 )
 from gitm.world.scheduler import INTERRUPTED, Routine
 from gitm.world.volume import RANGE
 
 FEW_BLOCKS = 40  # new blocks; more than that come of a new view, and not of a change
+PLAYER_MADE, PROTECTED = "it looks player-made", "the land here is protected"
 
 
 class ActionError(Exception):
@@ -79,13 +94,19 @@ class Player:
 
         self.base = HomeBase()
         self.voxel_map = VoxelMap(palette)
-        self.protection = BlockProtection(self.voxel_map, guest=guest)
         self.sight = Sight(body, self.voxel_map, facts.mobs)
+        self.people = PeopleTracker(body, self.sight)
+        self.land = ProtectedLand(self.base, self.people.last_known)
+        self.protection = BlockProtection(self.voxel_map, self.land, guest=guest)
+        self.animals = AnimalProtection(self.voxel_map, self.protection, self.base, facts.mobs)
+        self.groundwork = Groundwork(self.voxel_map)
         self.places = Places(facts, palette)
         self.mobs = MobTracker()
         self.missed_drops = MissedDrops()
         self.compass = Compass(self.position)
         self.obstacles = Obstacles()
+        self.doors = ToggledDoors()
+        self.trail = Trail()
         self.tool_choice = ToolChoice(facts, palette, body.dig_speed)
         self.supplies = Supplies()
         self.workshop = Workshop()
@@ -137,10 +158,10 @@ class Player:
         return came and bool(self.lava_beside())
 
     def do(self, primitive: Primitive) -> Routine[Outcome]:
-        """Run a primitive unless it would damage someone's build, then look and record what changed."""
+        """Run a primitive unless it would harm what is someone's, then look and record what changed."""
         feet = self.position
-        if self._is_protected(primitive):
-            return Outcome(False, "it looks player-made")
+        if refusal := self._refusal(primitive):
+            return Outcome(False, refusal)
         tool = self.action.pop_displaced() if isinstance(primitive, Dig | Equip) else None
         if tool and isinstance(primitive, Dig) and (tool.item is None or tool.item in self.status.inventory):
             yield from self.do(tool)
@@ -170,15 +191,47 @@ class Player:
         elif isinstance(primitive, Move) and outcome != INTERRUPTED:
             self.obstacles.note_move(outcome.ok)
         self.observe(_describe(primitive), outcome, look=not isinstance(primitive, Equip))
+        if outcome and self.protection.is_tidy:
+            self._note_groundwork(primitive, block, feet)
         return outcome
 
-    def _is_protected(self, primitive: Primitive) -> bool:
-        if not isinstance(primitive, Dig | Use):
-            return False
-        buries_it = primitive.at in (self.position, shifted(self.position, 0, 1, 0))
-        if isinstance(primitive, Use) or (buries_it and self.voxel_map.has(primitive.at, SOLID)):
-            return self.protection.belongs_to_others(primitive.at)
-        return not self.protection.may_dig(primitive.at)
+    def _note_groundwork(self, primitive: Primitive, block: int, feet: Position) -> None:
+        match primitive:
+            case Dig(at) if not self.land.is_building_site(at):
+                self.groundwork.note_dug(at, block, feet)
+            case Dig(at) | Place(_, at):
+                self.groundwork.forget(at)
+            case Pillar():
+                self.groundwork.note_pillar(feet)
+
+    def may_use(self, at: Position) -> bool:
+        """Return whether a chest, furnace or bed is the agent's own or was given to it, or is a free bed at home."""
+        if self.voxel_map.block(at).name in self.facts.groups["bed"] and self.land.is_at_home(at):
+            others = filter(None, (self.sight.player(self.position, one.name) for one in self.body.players()))
+            beneath = (cell for feet in others for cell in (feet, shifted(feet, 0, -1, 0)) if math.dist(cell, at) <= 1)
+            return all(self.voxel_map[cell] != self.voxel_map[at] for cell in beneath)  # nobody lies on either half
+        return at in self.base.chests or not self.protection.belongs_to_others(at)
+
+    def _refusal(self, primitive: Primitive) -> str | None:
+        """Return why a primitive must not be run, if it would harm or take what may be someone's."""
+        match primitive:
+            case Dig(at) if self.protection.is_off_limits(at):
+                return PROTECTED
+            case Place(_, at) | Use(_, at) if self.land.is_off_limits(at) and self.land.is_near(at, 0):
+                return PROTECTED
+            case Pillar() if self.land.is_off_limits(self.position):
+                return PROTECTED
+            case Dig(at) if at in (self.position, shifted(self.position, 0, 1, 0)) and self.voxel_map.has(at, SOLID):
+                return PLAYER_MADE if self.protection.belongs_to_others(at) else None  # it is buried
+            case Dig(at) if not self.protection.may_dig(at):
+                return PLAYER_MADE
+            case Use(_, at) if self.protection.belongs_to_others(at):
+                return PLAYER_MADE
+            case OpenChest(at) | Stash(at) | Fetch(at) | Stoke(at) | Unload(at) | Sleep(at) if self.base.protects(at):
+                return None if self.may_use(at) else "it is someone else's"
+            case Attack(mob) | UseOnMob(_, mob) if (seen := self.visible_mob(mob)) and self.animals.spares(seen):
+                return f"the {seen.name} may be someone's"
+        return None
 
     def do_retrying(self, primitive: Primitive) -> Routine[Outcome]:
         """Run a primitive, and again for as long as reflexes interrupt it."""
@@ -210,8 +263,10 @@ class Player:
             self.emit(Died(now.tick, before.position, now.killed_by, dict(lost)))
         self.new_blocks = self.sight.look(now.position) if look else self.new_blocks[:0]
         self.protection.looked()
+        self.trail.note(now.position, outdoors=self.sight.outdoors)
         if now.position != before.position:
             self.voxel_map.mark_visited(now.position)
+            self.groundwork.note_position(now.position)
         elif 0 < len(self.new_blocks) < FEW_BLOCKS:
             self._lava_came |= bool((self.palette.flags[self.new_blocks[:, 3]] & LAVA).any())
         self.places.note_blocks(self.new_blocks)
@@ -224,13 +279,14 @@ class Player:
 
     def scan(self) -> None:
         """Look for mobs, and note where they and the biome are."""
+        self.people.scan(self.base.owners)
         feet, before = self.position, self.mobs.in_sight
         self.mobs.note_scan(mobs := self.sight.creatures(feet, RANGE - 1), self.status.tick)
         if mobs != before:
             self.emit(MobsSeen(self.status.tick, tuple((mob.id, mob.name, mob.at) for mob in mobs)))
             known = {mob.id for mob in before}
             for mob in mobs:
-                if mob.id not in known and self.facts.mobs[mob.name].kind == "animal":
+                if mob.id not in known and self.facts.mobs[mob.name].kind == "animal" and not self.animals.spares(mob):
                     self.places.note(mob.name, mob.at)
         self.biome = self.facts.biome_kind(self.body.biome())
         if self.sight.outdoors:

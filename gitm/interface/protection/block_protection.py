@@ -11,6 +11,7 @@ from gitm.game.palette import FELT_SOLID, LIQUID, REPLACEABLE, SOLID, UNKNOWN, P
 from gitm.interface.navigation.steps import Costs
 from gitm.interface.perception.voxel_map import VoxelMap
 from gitm.interface.protection.buildings import HEADROOM, MARGIN, CellMasks, Mask, building_blocks
+from gitm.interface.protection.land import ProtectedLand
 from gitm.interface.protection.trees import TreeDetector
 from gitm.world.volume import Chunk
 
@@ -22,10 +23,14 @@ TILE = 8  # blocks each way that are judged at once
 
 
 class BlockProtection:
-    """A guest breaks no block that looks player-made or part of a building, unless it placed that block itself."""
+    """Says which blocks may be broken: none on protected land, and for a guest none that looks part of a building.
 
-    def __init__(self, voxel_map: VoxelMap, *, guest: bool) -> None:
-        self._voxel_map, self.guest = voxel_map, guest
+    A block that the agent placed itself may be taken back anywhere.
+    """
+
+    def __init__(self, voxel_map: VoxelMap, land: ProtectedLand, *, guest: bool) -> None:
+        self._voxel_map, self.land, self.guest = voxel_map, land, guest
+        self.is_tidy = guest  # it covers its holes and spares penned animals, as one that a task invites does not
         palette = voxel_map.palette
         self._built = palette.mask(block.name for block in palette.blocks if "built" in block.traits)
         self._masonry = palette.mask(block.name for block in palette.blocks if block.tool == "pickaxe")
@@ -49,7 +54,7 @@ class BlockProtection:
         self._tiles.clear()
 
     def placed(self, at: Position) -> None:
-        if self.guest:
+        if self.guest or self.land.is_near(at, 0):
             self._own.add(at)
             self._changed[at[0] >> 4, at[2] >> 4].add(at)
 
@@ -58,6 +63,8 @@ class BlockProtection:
             self._changed[at[0] >> 4, at[2] >> 4].add(at)
             if self._trees.logs[block] and at not in self._own:
                 self._trees.felled(at)
+        if self.is_tidy:
+            self._own.discard(at)
 
     def withheld(self, at: Position) -> None:
         """Note that the server did not let that block break."""
@@ -67,14 +74,20 @@ class BlockProtection:
         """Return whether the block is of a kind that only players make, and the agent did not place it."""
         return self.guest and bool(self._built[self._voxel_map[at]]) and at not in self._own
 
+    def is_off_limits(self, at: Position) -> bool:
+        """Return whether a block is on protected land, and is not one that the agent placed there."""
+        return self.land.is_off_limits(at) and at not in self._own
+
     def may_take(self, at: Position) -> bool:
         """Return whether a block is neither on protected land nor known to be part of a building."""
+        if self.land.is_near(at, 0) or self.land.is_off_limits(at):
+            return False
         protected = (one for one, refusals in self._withheld.items() if refusals >= SURE_AT)
         if any(max(abs(x - at[0]), abs(z - at[2])) <= PROTECTED_FOR for x, _, z in protected):
             return False
         if self._is_free(at):
             return True
-        return not self._is_in_a_building(at) and not (self._is_log(at) and self._trees.judge(at) == "no tree")
+        return not self.is_in_a_building(at) and not (self._is_log(at) and self._trees.judge(at) == "no tree")
 
     def needs_a_look(self, at: Position) -> bool:
         """Return whether it is a log of which too little was seen to tell if it is part of a tree."""
@@ -82,9 +95,11 @@ class BlockProtection:
 
     def may_dig(self, at: Position) -> bool:
         """Return whether a block within reach may be broken."""
+        if self.is_off_limits(at):
+            return False
         if self._is_free(at) or self._voxel_map.has(at, REPLACEABLE):
             return True
-        return not self._is_in_a_building(at) and (not self._is_log(at) or self._trees.judge(at) == "tree")
+        return not self.is_in_a_building(at) and (not self._is_log(at) or self._trees.judge(at) == "tree")
 
     def spared(self, near: Position) -> list[Position]:
         """Return the blocks around that place which no route may dig through."""
@@ -100,11 +115,16 @@ class BlockProtection:
         if not self.guest:
             return costs
         barred = self._built | self._trees.logs
-        barred[[self._voxel_map[at] for at in self._own if math.dist(at, near) <= OWN_WORK_NEAR]] = False
+        barred[[self._voxel_map[at] for at in self._own_work(near)]] = False
         barred[self._untouched] = True
         costs = costs.copy()
         costs[barred] = math.inf
         return costs
+
+    def _own_work(self, near: Position) -> list[Position]:
+        xs, zs = ({(near[axis] + side * OWN_WORK_NEAR) >> 4 for side in (-1, 1)} for axis in (0, 2))
+        changed = (at for chunk in itertools.product(xs, zs) for at in self._changed.get(chunk, ()))
+        return [at for at in changed if at in self._own and math.dist(at, near) <= OWN_WORK_NEAR]
 
     def _is_free(self, at: Position) -> bool:
         return not self.guest or at in self._own or bool(self._free[self._voxel_map[at]])
@@ -112,7 +132,7 @@ class BlockProtection:
     def _is_log(self, at: Position) -> bool:
         return bool(self._trees.logs[self._voxel_map[at]])
 
-    def _is_in_a_building(self, at: Position) -> bool:
+    def is_in_a_building(self, at: Position) -> bool:
         if self.belongs_to_others(at):
             return True
         dx, dy, dz = (coordinate % TILE for coordinate in at)

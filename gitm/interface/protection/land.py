@@ -1,0 +1,72 @@
+"""The land on which the agent changes nothing: around home and named places, and the ground under its owners."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from gitm.game.palette import HEIGHT, MIN_Y, Position, shifted
+from gitm.interface.home_base import PROTECTED_RADIUS, HomeBase
+
+Box = tuple[Position, Position]  # the lowest and the highest corner, both inside
+
+UNDERFOOT_ACROSS, UNDERFOOT_DOWN = 2, 4  # blocks around and below an owner
+
+
+def contains(box: Box, at: Position, margin: int = 0) -> bool:
+    return all(low - margin <= value <= high + margin for low, high, value in zip(*box, at, strict=True))
+
+
+def _plot(centre: Position) -> Box:
+    (x, _, z), far = centre, PROTECTED_RADIUS
+    return (x - far, MIN_Y, z - far), (x + far, MIN_Y + HEIGHT, z + far)
+
+
+class ProtectedLand:
+    """Says where no block is dug or placed. An ordered building's site and an emergency are the two exceptions."""
+
+    def __init__(self, base: HomeBase, last_seen: Callable[[str], Position | None]) -> None:
+        self._base, self._last_seen = base, last_seen
+        self._sites: list[Box] = []
+        self._emergencies = 0
+
+    def plots(self) -> list[Box]:
+        """Return the boxes around home and each named place, which reach from the bedrock to the sky."""
+        return [_plot(centre) for centre in (self._base.home, *self._base.places.values()) if centre]
+
+    def zones(self) -> list[Box]:
+        """Return the boxes in which no route digs or builds: the plots, and the ground under each owner."""
+        if self._emergencies:
+            return []
+        owners, far = filter(None, map(self._last_seen, self._base.owners)), UNDERFOOT_ACROSS
+        return self.plots() + [(shifted(at, -far, -UNDERFOOT_DOWN, -far), shifted(at, far, -1, far)) for at in owners]
+
+    def is_near(self, at: Position, margin: int) -> bool:
+        """Return whether a position is within so many blocks of a plot, or on one."""
+        return any(contains(plot, at, margin) for plot in self.plots())
+
+    def is_at_home(self, at: Position, margin: int = 0) -> bool:
+        """Return whether a position is within so many blocks of home's plot, or on it."""
+        return self._base.home is not None and contains(_plot(self._base.home), at, margin)
+
+    def is_off_limits(self, at: Position) -> bool:
+        return any(contains(zone, at) for zone in self.zones()) and not self.is_building_site(at)
+
+    def is_building_site(self, at: Position) -> bool:
+        return any(contains(site, at) for site in self._sites)
+
+    @contextmanager
+    def building_site(self, low: Position, high: Position) -> Iterator[None]:
+        """Allow work from `low` to `high` inclusive, for a building that was ordered. Other buildings stay safe."""
+        self._sites.append((low, high))
+        try:
+            yield
+        finally:
+            self._sites.remove((low, high))
+
+    @contextmanager
+    def emergency(self) -> Iterator[None]:
+        """Allow work anywhere, to save the body's life or to free it. Buildings stay safe."""
+        self._emergencies += 1
+        try:
+            yield
+        finally:
+            self._emergencies -= 1
