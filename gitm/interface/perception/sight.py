@@ -149,6 +149,12 @@ class Sight:
         self.outdoors = outdoors > OUTDOORS * RAYS
         return self._news[:count]
 
+    def properties(self, at: Position) -> Mapping[str, str]:
+        """Return a block's properties, such as `facing`. Empty unless it is the block that was last seen there."""
+        seen, true = self._voxel_map[at], self._body.blocks()[at]
+        is_known = seen >= kinds.FIRST_BLOCK and self._voxel_map.holds((at[0] >> 4, at[2] >> 4))
+        return self._body.properties(at) if is_known and seen == true else {}
+
     def creatures(self, feet: Position, within: float, names: Container[str] | None = None) -> list[Creature]:
         """Return the mobs to which a line from the eye is free."""
         return [
