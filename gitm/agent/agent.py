@@ -60,7 +60,8 @@ class Agent:
             request = next(script)
             while True:
                 if isinstance(request, Assignment):
-                    yield from _supervised(self.pursue(request), request)
+                    agent = Agent(request.components, self._interface) if request.components else self
+                    yield from _supervised(agent.pursue(request), request)
                     request = script.send(DONE)
                 else:
                     request = script.send((yield request))

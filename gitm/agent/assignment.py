@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from gitm.agent.components import AgentComponents
 from gitm.agent.state import AgentState, Stop
 from gitm.decomposer.goal_tree import Decomposer
 from gitm.game.facts import GameFacts
@@ -25,6 +26,7 @@ class Assignment:
     action: Action | None = None
     keeps: Mapping[str, int] = field(default_factory=dict)  # items not to use up, beside those of the objectives
     decomposer: Decomposer | None = None  # in place of the agent's own
+    components: AgentComponents | None = None  # likewise, all of them: as to walk home with no model
     allows_errands: bool = True
     finishes_plans: bool = False  # a model's plan runs on even once the objectives are met
     deadline: int | None = None  # the tick at which its time runs out, which a model is told

@@ -1,7 +1,8 @@
-"""Has the model turn a free request, such as "something to sleep in", into goals."""
+"""Has the model turn a free request, such as "something to sleep in", into goals, and an owner's line into orders."""
 
 import json
 from collections import Counter
+from collections.abc import Callable, Mapping
 
 from pydantic import BaseModel, Field
 
@@ -29,6 +30,14 @@ SCHEMA = object_schema(
         "goals": {"type": "array", "items": object_schema(_ITEM), "maxItems": MOST_GOALS},
     }
 )
+MOST_ORDERS, LONGEST_ANSWER = 6, 300
+CHAT_SCHEMA = object_schema(
+    {
+        "orders": {"type": "array", "items": {"type": "string", "maxLength": 80}, "maxItems": MOST_ORDERS},
+        "free_task": {"type": "boolean"},
+        "say": {"type": "string", "maxLength": LONGEST_ANSWER},
+    }
+)
 
 
 class RequestedItem(BaseModel):
@@ -43,6 +52,32 @@ class RequestReply(BaseModel):
 
     only_items: bool = True  # holding them meets the whole request
     goals: list[RequestedItem] = Field(max_length=MOST_GOALS)
+
+
+class ChatReply(BaseModel):
+    """What a model makes of an owner's line: orders in the bot's own words, a free task, or only something to say."""
+
+    orders: list[str] = Field(max_length=MOST_ORDERS)
+    free_task: bool = False  # no order covers the request, so `interpret` is to read it
+    say: str = ""
+
+
+def converse(llm: ValidatedLLM, line: str, scene: Mapping[str, str], read: Callable[[str], object]) -> ChatReply:
+    """Put an owner's line to the model. An order for which `read` raises InputError is sent back with the reason."""
+
+    def check(reply: ChatReply) -> None:
+        for order in reply.orders:
+            try:
+                read(order)
+            except InputError as error:
+                llm.model.tally.invalid_replies += 1
+                raise BadReplyError(f"the order {order[:80]!r} cannot be used: {error}") from None
+
+    text = as_text({**scene, "Owner": json.dumps(line, ensure_ascii=False)})
+    question = Question(
+        about="answer the owner", messages=(("system", prompt("chat")), ("user", text)), reply_schema=CHAT_SCHEMA
+    )
+    return llm.ask(question, ChatReply, check)
 
 
 def interpret(

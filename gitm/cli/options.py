@@ -18,6 +18,9 @@ GOAL_HELP = 'Such as "obtain diamond" or "a chest and 2 torches"; with a model, 
 
 Server = Annotated[str | None, typer.Option("--server", metavar="HOST:PORT", help="Play on a Java Edition server.")]
 Username = Annotated[str, typer.Option(help="The bot's name on a server; with --auth microsoft, the account.")]
+Owners = Annotated[
+    list[str] | None, typer.Option("--owner", metavar="NAME", help="A player whose chat is obeyed; may be repeated.")
+]
 Auth = Annotated[Literal["offline", "microsoft"], typer.Option(case_sensitive=False, help="How to log in to a server.")]
 BreakBuilt = Annotated[
     bool, typer.Option("--break-built", help="On a server, also break blocks that look player-made.")
@@ -57,11 +60,16 @@ class WorldOptions:
     inventory: Inventory = ""
 
     def settings(
-        self, model: "ModelSettings | None", switches: PartSwitches, auth: str = "offline", operator: str | None = None
+        self,
+        model: "ModelSettings | None",
+        switches: PartSwitches,
+        auth: str = "offline",
+        operator: str | None = None,
+        owners: list[str] | None = None,
     ) -> "Settings":
         """Return the checked settings, less the inventory, which needs the facts of the world's version."""
         from gitm.runtime.settings import make_settings
 
         if self.server is not None and self.inventory.strip() and not operator:
             raise InputError("A server has its own inventory: leave out --inventory.")
-        return make_settings(model, switches.parts(model), auth=auth, operator=operator, **asdict(self))
+        return make_settings(model, switches.parts(model), auth=auth, operator=operator, owners=owners, **asdict(self))

@@ -33,6 +33,7 @@ class Session:
     ) -> None:
         self.resources, self.settings, self.components, self.prepared = resources, settings, components, prepared
         self.listeners = list(listeners)
+        self._clock = prepared.world
         self._last_agent = ""  # whose event was the last, in a team
         self.interfaces = [self._join(number, body) for number, body in enumerate(prepared.bodies)]
         self.interface = self.interfaces[0]
@@ -77,21 +78,26 @@ class Session:
             )
             for interface, source in zip(self.interfaces, sources or [self.orders], strict=False)
         ]
-        scheduler.run(self.prepared.world, actors, until, is_over)
+        scheduler.run(self._clock, actors, until, is_over)
+
+    def _is_guest(self) -> bool:
+        return self.settings.is_guest
 
     def _join(self, number: int, body: Body) -> Interface:
         """Give a body its Interface, with the actions and the chat of its role in a team."""
         prepared, actions, emit = self.prepared, self.components.actions, partial(self._emit, body.username)
+        custom = {name: spec for name, spec in actions.items() if issubclass(spec, CustomAction)}
         if prepared.team:
-            custom = {name: spec for name, spec in actions.items() if issubclass(spec, CustomAction)}
             actions = {**custom, **actions_for(in_team=True, may_mine=prepared.team.roles[number].may_mine)}
+        elif prepared.owners:
+            actions = {**custom, **actions_for(has_owner=True)}
         settings = self.settings
         interface = Interface(
             body,
             self.resources.facts,
             self.resources.palette,
             emit,
-            guest=settings.is_guest,
+            guest=self._is_guest(),
             knows_heights=self.components.knows_heights,
             fighting_reflex=settings.parts.fighting_reflex,
             actions=actions,
@@ -100,6 +106,8 @@ class Session:
         prepared.cleanup.callback(dismantle, interface, player, player.protection, player.voxel_map)
         if prepared.team:
             player.chat.join([one.username for one in prepared.bodies], is_on=self.settings.parts.chat)
+        player.base.set_owners(prepared.owners)
+        player.chat.listen_to(prepared.owners)
         if prepared.work_area:
             interface.keep_to(prepared.work_area)
         return interface

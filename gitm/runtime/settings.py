@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from typing import Any, get_args
 
+from pydantic import Field
+
 from gitm.game import names
 from gitm.game.timing import PRESETS, Difficulty
 from gitm.knowledge.facts import load_facts
@@ -35,6 +37,7 @@ class Settings(Record):
     username: str = "gitm"
     auth: str = "offline"
     operator: str | None = None
+    owners: tuple[str, ...] = Field(default=(), exclude_if=lambda names: not names)  # whom the agent works for
     break_built: bool = False
     model: ModelSettings | None = None
     parts: Parts = Parts()
@@ -102,7 +105,7 @@ def make_settings(model: ModelSettings | None, parts: Parts, **options: Any) -> 
     if "operator" in given and not (given.get("server") and _is_player_name(given["operator"])):
         raise InputError("--operator needs --server, and a name of 3 to 16 letters, digits or underscores.")
     return Settings.model_validate(
-        {name: given[name] for name in ("server", "auth", "break_built") if name in given}
+        {name: given[name] for name in ("server", "auth", "owners", "break_built") if name in given}
         | {name: given[name].strip() for name in ("username", "operator") if name in given}
         | {
             "preset": speeds.name,

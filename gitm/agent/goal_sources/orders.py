@@ -25,10 +25,13 @@ class Orders(GoalSource):
         for assignment in tuple(self._queue):
             assignment.is_cancelled = True
 
+    def has_work(self) -> bool:
+        return bool(self._queue)
+
     def assignments(self) -> Script[None]:
-        while self._queue or self.stays_open:
+        while self.has_work() or self.stays_open:
             if not self._queue:
-                yield from self._player.do(Wait(IDLE_TICKS))
+                yield from self._without_assignments()
                 continue
             try:
                 if not (assignment := self._queue[0]).is_cancelled:
@@ -36,3 +39,6 @@ class Orders(GoalSource):
                     yield assignment
             finally:
                 self._queue.popleft()
+
+    def _without_assignments(self) -> Script[None]:
+        yield from self._player.do(Wait(IDLE_TICKS))

@@ -1,0 +1,1 @@
+"""Living with owners: hearing their lines, carrying out their orders, and answering them."""

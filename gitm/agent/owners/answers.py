@@ -1,0 +1,99 @@
+"""Answers to an owner's questions. None takes game time or a model."""
+
+import math
+from collections.abc import Sequence
+
+from gitm.agent.owners.order import Order
+from gitm.agent.owners.wording import coordinates, goal_in_words, in_plain_words, listed, quoted, spoken
+from gitm.decomposer.goal_tree import Decomposer
+from gitm.decomposer.objectives import goal_tree
+from gitm.interface.player import Player
+from gitm.objectives.orders import HOME, Step
+from gitm.objectives.parser import read_objectives
+from gitm.records import events
+from gitm.records.plans import Goal, State
+from gitm.records.wording import plural
+
+HELP = (
+    "Orders: get 12 logs, bring me a stone pickaxe, put it in the chest, take 3 bread from the chest, use this chest,"
+    " come, follow me, guard me, stay, go to X Y Z, go home, this is home, remember this place as NAME, forget NAME,"
+    " sleep, build a house, stop. Questions: what are you doing, what do you have, where are you, how do I make X."
+)
+
+
+class Answers:
+    """Listens to the agent's events, and answers questions from those and from what the agent knows."""
+
+    def __init__(self, player: Player, rules: Decomposer) -> None:
+        self._player, self._rules = player, rules
+        self._goal: Goal | None = None
+        self._reflex = ""
+
+    def __call__(self, event: events.Event) -> None:
+        self._reflex = events.running_reflex(self._reflex, event)
+        if isinstance(event, events.Decomposed):
+            self._goal = event.steps[0] if event.steps else None
+
+    def reset(self) -> None:
+        """Note that the work and the reflex under way were broken off, which sends no event."""
+        self._goal, self._reflex = None, ""
+
+    def to(self, question: Step, queue: Sequence[Order], idling: str) -> str:
+        """Answer a question, given the orders that are open and what the agent does while there are none."""
+        match question.verb:
+            case "status":
+                return self.status(queue, idling)
+            case "inventory":
+                return self._inventory(question.what)
+            case "position":
+                return self._position()
+            case "places":
+                return self._places(question.what)
+            case "recipe":
+                return self._recipe(question.what)
+            case "greeting":
+                return 'Hello. Say "help" for what I can do.'
+            case "thanks":
+                return "You're welcome."
+        return HELP
+
+    def status(self, queue: Sequence[Order], idling: str) -> str:
+        now = self._reflex or (goal_in_words(self._goal) if self._goal and queue and not queue[0].is_lasting else "")
+        doing = f"I am working on {quoted(queue[0].text)}." if queue else f"I have no orders, and am {idling}."
+        waiting = f" After that: {plural(len(queue) - 1, 'more order')}." if len(queue) > 1 else ""
+        return doing + (f" Right now: {spoken(now)}." if now else "") + waiting
+
+    def _inventory(self, name: str) -> str:
+        held = self._player.body.status().inventory
+        items = {item: held[item] for item in (self._player.facts.members(name) if name else held) if item in held}
+        if not items:
+            return f"I have no {spoken(name)}." if name else "I have nothing."
+        return f"I have {listed(dict(sorted(items.items(), key=lambda pair: -pair[1])))}."
+
+    def _position(self) -> str:
+        now, home = self._player.body.status(), self._player.base.home
+        far = f", {math.dist(home, now.position):.0f} blocks from home" if home else ""
+        return f"I am at {coordinates(now.position)}{far}, with health {now.health:.0f} and food {now.food} of 20."
+
+    def _places(self, name: str) -> str:
+        base = self._player.base
+        places = ({HOME: base.home} if base.home else {}) | base.places
+        told = "; ".join(f"{one} is at {coordinates(at)}" for one, at in places.items() if name in ("", one))
+        return in_plain_words(told or "I know no such place")
+
+    def _recipe(self, wanted: str) -> str:
+        """The last step of the way to each item, as from bare hands."""
+        facts = self._player.facts
+        tree = goal_tree(facts, self._rules, read_objectives(facts, wanted), State())
+        if tree.reason or not tree.roots:
+            return in_plain_words(tree.reason or "that takes nothing")
+        return " ".join(in_plain_words(_how(root.goal)) for root in tree.roots)
+
+
+def _how(goal: Goal) -> str:
+    parts = [goal_in_words(goal)]
+    if source := listed(goal.material) or next((one for one in goal.source[:1] if one != goal.object), ""):
+        parts.append(f"from {source}")
+    if goal.tool:
+        parts.append(f"{'at' if goal.method in ('craft', 'smelt', 'enchant') else 'with'} the {goal.tool}")
+    return " ".join(parts)

@@ -1,0 +1,49 @@
+"""What the agent does while it has no orders. None of it asks a model."""
+
+import math
+
+from gitm.agent.assignment import Script
+from gitm.agent.owners.steps import StepError, StepRunner
+from gitm.game.timing import TICKS_PER_SECOND
+from gitm.interface.interface import Interface
+from gitm.world.primitives import Wait
+
+LINGER = 60 * TICKS_PER_SECOND  # where an order ended, for the owner's next one
+NEAR_HOME = 8  # blocks
+RETRY_TICKS = 300 * TICKS_PER_SECOND  # after a way home was not found
+PAUSE = 2 * TICKS_PER_SECOND
+
+
+class Idling:
+    """Fetches its things after a death, gets food, and goes home."""
+
+    def __init__(self, interface: Interface, runner: StepRunner) -> None:
+        self._interface, self._player, self._runner = interface, interface.player, runner
+        self._leaves_at = 0
+        self._is_lost = False
+        self.doing = "waiting"
+
+    def linger(self) -> None:
+        """Note that an order has ended, so that it stays there for a while."""
+        self._leaves_at, self.doing = self._player.body.status().tick + LINGER, "waiting"
+
+    def once(self) -> Script[None]:
+        """Do the most pressing thing, and then wait a moment."""
+        player = self._player
+        if player.status.tick >= self._leaves_at:
+            yield from self._go_home()
+        self.doing = "waiting"
+        yield from player.do(Wait(PAUSE))
+
+    def _go_home(self) -> Script[None]:
+        player, home = self._player, self._player.base.home
+        if home is None or math.dist(home, player.position) <= NEAR_HOME:
+            return
+        self.doing = "going home"
+        try:
+            yield from self._runner.go(home)
+            self._is_lost = False
+        except StepError as error:
+            if not self._is_lost:
+                player.base.notify(f"I cannot get home. {error}")
+            self._leaves_at, self._is_lost = player.status.tick + RETRY_TICKS, True

@@ -1,0 +1,47 @@
+"""The orders that only tell the agent something: where home, a place, a chest or the owner is."""
+
+from gitm.agent.owners.wording import coordinates
+from gitm.game.palette import Position
+from gitm.interface.player import Player
+from gitm.objectives.orders import HOME, Step
+from gitm.records.errors import InputError
+
+MOST_PLACES = 100
+
+
+def take_note(player: Player, step: Step, speaker: str | None) -> str:
+    """Remember or forget what the step says, and return the reply. Raises InputError if that cannot be done."""
+    base = player.base
+    if step.verb == "forget":
+        if step.what not in base.places:
+            raise InputError(
+                'I need a home. Say "this is home" to move it.'
+                if step.what == HOME
+                else f"I know no place called {step.what}."
+            )
+        base.forget_place(step.what)
+        return f"I have forgotten {step.what}."
+    at = step.at or _here(player, speaker)
+    if step.verb == "locate":
+        if not (owner := speaker or next(iter(base.owners), None)):
+            raise InputError("I have no owner. Start me with --owner and your name.")
+        player.people.note_position(owner, at)
+        return f"OK, you are at {coordinates(at)}."
+    if step.verb == "use_chest":
+        raise InputError("I cannot be given a chest yet.")
+    if step.verb == "set_home":
+        base.set_home(at)
+        return f"Home is now at {coordinates(at)}."
+    if len(base.places) >= MOST_PLACES and step.what not in base.places:
+        raise InputError(f"I know {MOST_PLACES} places already. Have me forget one first.")
+    base.name_place(step.what, at)
+    return f"I will remember {step.what} at {coordinates(at)}."
+
+
+def _here(player: Player, speaker: str | None) -> Position:
+    """Where the speaker stands; for the terminal, where the agent does."""
+    if speaker is None:
+        return player.body.status().position
+    if at := player.people.meant_by_here(speaker):
+        return at
+    raise InputError('I cannot see you. Come into my sight, or add "at X Y Z" to that.')

@@ -1,0 +1,57 @@
+"""Puts ids, positions and the agent's own messages into a player's words."""
+
+import re
+from collections.abc import Mapping
+
+from gitm.game.palette import Position
+from gitm.records.events import Died
+from gitm.records.plans import Goal
+
+LONGEST_QUOTE = 60
+_REWORDINGS = (
+    (r"^Gave up on (.+?): ", r'I gave up on "\1": '),
+    (r"the same attempt came to nothing \d+ times: |\d+ plans brought nothing\. The last: ", ""),
+    (r" With --model it is attempted, but not scored\.", ""),
+    (r"\bgitm does not\b", "I do not"),
+    (r"\bgitm cannot\b|\bIt cannot\b", "I cannot"),
+    (r"\bIt (build|find|count|survive)s\b", r"I \1"),
+    (r"\bIt goes\b", "I go"),
+    (r"^The agent\b", "I"),
+    (r"(?<=[a-z])_(?=[a-z])", " "),
+)
+
+
+def in_plain_words(message: str) -> str:
+    """Reword a message of the parser, the Decomposer or an action, so that the bot can say it."""
+    for pattern, replacement in _REWORDINGS:
+        message = re.sub(pattern, replacement, message)
+    return message[:1].upper() + message[1:] + ("" if message.endswith((".", "?", "!", '"')) else ".")
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def listed(items: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {spoken(item)}" for item, count in items.items())
+
+
+def coordinates(at: Position) -> str:
+    return " ".join(map(str, at))
+
+
+def quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= LONGEST_QUOTE else f'"{text[:LONGEST_QUOTE]}..."'
+
+
+def goal_in_words(goal: Goal) -> str:
+    if goal.is_item:
+        return f"{goal.verb} {goal.count} {spoken(goal.target)}"
+    return goal.object if goal.is_free else spoken(f"{goal.verb} {goal.target}")
+
+
+def death_report(death: Died) -> str:
+    cause = f" ({spoken(death.cause)})" if death.cause else ""
+    most = dict(sorted(death.lost.items(), key=lambda pair: -pair[1])[:4])
+    lost = f" and dropped {listed(most)}{' and more' if len(death.lost) > len(most) else ''}" if most else ""
+    return f"I died{cause} at {coordinates(death.position)}{lost}."

@@ -1,0 +1,209 @@
+"""Reads an owner's line into steps. What is no question and no command of `gitm play` goes to the parser of goals."""
+
+import math
+import re
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+from gitm.game.facts import GameFacts
+from gitm.game.palette import HEIGHT, MIN_Y, Position
+from gitm.objectives.amounts import leading_amount
+from gitm.objectives.grammar import VERBS, FreeRequestError, without_courtesy
+from gitm.objectives.nouns import look_up
+from gitm.objectives.parser import LONGEST_GOAL, read_objectives, sentences
+from gitm.records.errors import InputError
+from gitm.world.commands import BORDER
+
+Verb = Literal[
+    "status", "inventory", "position", "places", "recipe", "help", "greeting", "thanks", "stop",
+    "set_home", "name_place", "forget", "use_chest", "locate",
+    "go", "come", "follow", "guard", "stay", "give", "store", "goal", "free",
+]  # fmt: skip
+QUESTIONS: tuple[Verb, ...] = ("status", "inventory", "position", "places", "recipe", "help", "greeting", "thanks")
+NOTES: tuple[Verb, ...] = ("set_home", "name_place", "forget", "use_chest", "locate")  # these take no game time
+LASTING: tuple[Verb, ...] = ("follow", "guard", "stay")
+HOME, IT, EVERYTHING = "home", "it", "everything"
+LONGEST_NAME = 32
+
+_YOU, _WHAT_IS, _HERE = r"(?:you|u|ya)", r"(?:what is|what'?s)", r"(?:(?:this|that)(?: place| spot)?|here)"
+_OUR = r"(?:(?:the|my|our|your|a) )?"
+_HOME = rf"{_OUR}(?:new )?(?:home|base|home base)"
+_NAME = rf"{_OUR}(?P<what>\w[\w' -]*)"
+_CHEST = r"(?:chest|barrel)"
+_IT = r"it|them(?: all)?|that|those|these|all of (?:it|them)"
+_ALL = (
+    r"everything|all|it all|(?:all|what|everything) you (?:have|got)|(?:all (?:of )?)?your (?:stuff|things|items|loot)"
+)
+_THINGS = rf"(?P<what>{_IT}|{_ALL})"
+_POSITION = re.compile(r"(?P<rest>.+?)(?: is)? at (-?\d{1,9}) (-?\d{1,9}) (-?\d{1,9})")
+_PATTERNS: dict[Verb, str] = {
+    "status": rf"wh?at(?: are| r|'?re)? {_YOU} (?:doing|up to|working on)(?: right)?|status|progress|queue|wyd"
+    rf"|how(?: is|'?s) it going|(?:are|r) {_YOU} (?:done|busy|ok|okay|stuck|there)(?: yet)?|how are {_YOU}(?: doing)?",
+    "inventory": rf"what (?:(?:do|have|are) )?{_YOU} (?:have|got|carrying|holding)(?: on {_YOU})?"
+    rf"|(?:(?:show|list|check)(?: me)? |{_WHAT_IS} in )?(?:your )?inv(?:entory)?"
+    rf"|how (?:many|much) (?P<what>.+?) (?:do|have) {_YOU} (?:have|got)|do {_YOU} have (?P<other>.+)",
+    "position": rf"where(?: are| r|'?re)? {_YOU}(?: at)?|(?:{_WHAT_IS} |what are )?(?:your )?"
+    r"(?:position|location|coords|coordinates)",
+    "places": rf"(?:list |show )?(?:your |the )?places|(?:what|which) places do {_YOU} know|where(?: is|'?s) {_NAME}",
+    "recipe": rf"how (?:(?:do|can|would|does) (?:i|we|one|{_YOU})|to) (?:make|craft|get|obtain|smelt|find) (?P<what>.+)"
+    rf"|(?:{_WHAT_IS} the recipe|recipe|what do (?:i|we|{_YOU}) need) (?:for |of |to (?:make|craft) )?(?P<other>.+)",
+    "help": rf"help|commands|what (?:else )?can {_YOU} do",
+    "stop": r"(?:stop|halt|cancel|abort)(?: (?:it|that|this|all|everything|there|right there|the orders?|all orders"
+    r"|what you(?: are|'?re) doing|\w+ing(?: \w+){0,2}))?(?: stop)*|never ?mind|nvm|forget (?:it|that|about it)"
+    r"|(?:that'?s )?enough",
+    "set_home": rf"{_HERE}(?: is|'s) {_HOME}|set ?{_HOME}(?: here)?|{_HOME} is here|we live here"
+    rf"|(?:remember|mark|save|call|make|set) {_HERE} (?:as )?{_HOME}",
+    "use_chest": rf"(?:you (?:can|may) )?use (?:this|that|the|my) {_CHEST}(?: here)?|remember (?:this|that) {_CHEST}"
+    rf"|(?:this|that|here) is (?:your|our|the) {_CHEST}|(?:this|that) {_CHEST} is (?:yours|for you)",
+    "name_place": rf"(?:(?:remember|mark|save) {_HERE} as|(?:call|name) {_HERE}(?: as)?"
+    rf"|this place is(?: called)?) {_NAME}",
+    "forget": rf"forget (?:about )?(?:the place )?(?:this |that )?{_NAME}",
+    "locate": r"(?:i'?m|i am|we'?re|we are)(?: here)?",
+    "come": r"come(?: (?:over|back|on|up|down))?(?: here| to me)?|c'?mere|(?:get )?over here|get here"
+    r"|(?:go|get|walk|return) to me",
+    "follow": r"(?:follow|keep following)(?: me| us)?(?: around)?|(?:come|stay|stick) with (?:me|us)|come along"
+    r"|stay close(?: to me)?",
+    "guard": r"(?:guard|protect|defend|cover)(?: me| us)?|watch my back|keep me safe",
+    "stay": r"(?:stay|wait|stand|remain)(?: right)?(?: here| there| put| still| where you are)?|don'?t move"
+    r"|hold (?:your )?position",
+    "go": rf"(?:(?:go|come|head|walk|run|get|return|travel)(?: back)? (?:to )?|goto |back to ){_NAME}",
+    "give": rf"(?:give|bring|hand|toss|throw|pass) (?:me|us) (?:back )?{_THINGS}"
+    rf"|(?:give|bring|hand|toss|throw|pass|deliver) {_THINGS.replace('<what>', '<other>')}(?: back)?"
+    r"(?: to me| to us| here| over| back)",
+    "store": rf"(?:put|store|stash|deposit|dump|drop|place|leave) {_THINGS}(?: back)? (?:away|in(?:to)? {_OUR}{_CHEST})"
+    r"|(?:store|stash|deposit) (?P<other>it|them|everything|all)|empty your (?:inventory|pockets)|unload",
+}
+# "come with me" is to follow, so the lasting orders are tried first.
+_COMMANDS = {verb: re.compile(_PATTERNS[verb]) for verb in sorted(_PATTERNS, key=lambda verb: verb not in LASTING)}
+_SMALL_TALK: dict[Verb, re.Pattern[str]] = {
+    "greeting": re.compile(r"(?:hi|hello|hey|yo|good morning|good evening)(?: there)?"),
+    "thanks": re.compile(r"(?:thanks|thank you|thx|ty|good job|well done|nice|great|ok|okay)(?: a lot| so much)?"),
+}
+_COORDINATES = re.compile(
+    r"(?i)(at|to) +" + r"(?: *[,/] *| +)".join([r"(-?[0-9]{1,9}(?:\.[0-9]+)?)"] * 3) + r"(?![0-9])"
+)
+_JOINT = re.compile(r"( (?:, )?(?:and then|and|then) | , )")
+_REQUEST = re.compile(
+    r"(?:please|pls|plz|(?:can|could|will|would) (?:you|u)|(?:can|could|may) i|(?:i|we)(?: want| need|'?d like))\b"
+    rf"|(?:{'|'.join(VERBS)}|remember|forget|how do i)\b"
+)
+_ABOUT_ONESELF = re.compile(r"(?:i|we) (?:need|want|have|got) to\b|let'?s\b")
+
+
+class Step(NamedTuple):
+    """One part of an order: a question, a command, or a goal in words."""
+
+    verb: Verb
+    what: str = ""  # a place's name, an item, IT, EVERYTHING, or the goal
+    at: Position | None = None  # coordinates that were given with a note
+
+
+def read_order(facts: GameFacts, text: str, places: Collection[str] = ()) -> tuple[Step, ...]:
+    """Read a line, given the names of the known places. Raises FreeRequestError for what only a model can read."""
+    if len(text) > LONGEST_GOAL:
+        raise InputError(f"That is longer than {LONGEST_GOAL} characters.")
+    steps, known = list[Step](), {HOME, *places}
+    parts = sentences(facts, _with_whole_coordinates(text))
+    for sentence in parts:
+        for step in _steps(facts, sentence, known):
+            if step.verb == "goal" and steps and steps[-1].verb == "goal":  # its "it" may lie in the sentence before
+                step = Step("goal", f"{steps.pop().what}. {step.what}")
+            known |= {step.what} if step.verb == "name_place" else set()
+            steps.append(step)
+    for step in steps:
+        _check(facts, step)
+    if steps:
+        return tuple(steps)
+    words = " ".join(parts).replace(" ,", "")
+    return (Step("thanks" if _SMALL_TALK["thanks"].fullmatch(words) else "greeting"),)
+
+
+def without_address(text: str, name: str) -> tuple[str, bool]:
+    """Return the line less the bot's name at its start or end, and whether the name was there."""
+    called = rf"@?(?:{re.escape(name)}|gitm|bot)\b"
+    rest = re.sub(rf"^\W*(?:(?:hey|ok|okay|yo)\W+)?{called}[\s,:]*|[\s,]+{called}\W*$", "", text, flags=re.IGNORECASE)
+    return rest, rest != text
+
+
+def sounds_like_a_request(text: str) -> bool:
+    """Whether a line starts as an order or a wish does, be it understood or not."""
+    text = text.lower().strip()
+    return bool(_REQUEST.match(text) or _REQUEST.match(without_courtesy(text))) and not _ABOUT_ONESELF.match(text)
+
+
+def may_be_chatter(text: str, steps: tuple[Step, ...]) -> bool:
+    """Whether a line that reads as an order is as likely said to a person: "diamonds!", "hi", "I need to sleep"."""
+    if steps[0].verb != "goal":
+        return steps[0].verb in _SMALL_TALK or bool(_ABOUT_ONESELF.match(text.lower().strip()))
+    return not (sounds_like_a_request(text) or re.search(r"\d|\bstacks? of\b", text))
+
+
+def _with_whole_coordinates(text: str) -> str:
+    """Write each position as three whole numbers, also one that was copied from the game's debug screen."""
+    return _COORDINATES.sub(lambda at: " ".join([at[1], *(str(math.floor(float(n))) for n in at.groups()[1:])]), text)
+
+
+def _steps(facts: GameFacts, sentence: str, places: Collection[str]) -> Iterator[Step]:
+    """The commands among a sentence's clauses, with the clauses between them as goals."""
+    if (whole := _command(facts, without_courtesy(sentence), places)) and whole.verb == "recipe":
+        yield whole
+        return
+    goal, pieces = "", _JOINT.split(sentence)
+    for joint, clause in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+        if not (plain := _plain(clause)) or any(one.fullmatch(clause) for one in _SMALL_TALK.values()):
+            continue
+        if step := _command(facts, plain, places):
+            yield from [Step("goal", goal), step] if goal else [step]
+            goal = ""
+        else:
+            goal += joint + clause if goal else clause
+    if goal:
+        yield Step("goal", goal)
+
+
+def _plain(clause: str) -> str:
+    """The clause without courtesy, in which "go to" is kept before a place that is called as a verb is: "mine"."""
+    return without_courtesy(re.sub(r"\bgo to (?=[\w']+(?: please| now)?$)", "goto ", clause))
+
+
+def _command(facts: GameFacts, clause: str, places: Collection[str]) -> Step | None:
+    at = None
+    if placed := _POSITION.fullmatch(clause):
+        clause, at = placed["rest"], (int(placed[2]), int(placed[3]), int(placed[4]))
+        if re.fullmatch(_HOME, clause):
+            return Step("set_home", at=at)
+    for verb, pattern in _COMMANDS.items():
+        if (verb in NOTES if at else verb != "locate") and (match := pattern.fullmatch(clause)):
+            what = next(filter(None, match.groupdict().values()), "")
+            if (meant := _object(facts, verb, what, places)) is not None:
+                return Step(verb, meant, at)
+    return None
+
+
+def _object(facts: GameFacts, verb: Verb, words: str, places: Collection[str]) -> str | None:
+    """What a command's object stands for. None if the clause is not this command after all."""
+    if verb in ("go", "places") and words:
+        return words if words in places else HOME if re.fullmatch(_HOME, words) else None
+    if verb in ("give", "store"):
+        return IT if re.fullmatch(_IT, words) else EVERYTHING
+    if verb == "inventory" and words:
+        return look_up(facts, leading_amount(words)[1], facts.items, facts.groups)
+    return words
+
+
+def _check(facts: GameFacts, step: Step) -> None:
+    if step.verb == "name_place" and len(step.what) > LONGEST_NAME:
+        raise InputError(f"A place's name may have {LONGEST_NAME} characters at most.")
+    if step.at and not (max(abs(step.at[0]), abs(step.at[2])) <= BORDER and 0 <= step.at[1] - MIN_Y < HEIGHT):
+        raise InputError(f"That is outside the world, where y is from {MIN_Y} to {MIN_Y + HEIGHT - 1}.")
+    if step.verb == "recipe":
+        read_objectives(facts, step.what)
+    if step.verb == "goal":
+        try:
+            read_objectives(facts, step.what)
+        except FreeRequestError:
+            place = _COMMANDS["go"].fullmatch(clause := _plain(step.what))
+            if place and re.search(r"^\w+?(?: back)? ?to [a-z]", clause):
+                advice = 'Stand there and say "remember this place as" and a name, or give x, y and z.'
+                raise FreeRequestError(f"I know no place called {place['what'][:LONGEST_NAME]}. {advice}") from None
+            raise
