@@ -5,7 +5,7 @@ import pytest
 from gitm.world.primitives import Dig, Equip, Fetch, Move, OpenChest, Place, Stash, Toggle, Wait
 
 
-@pytest.fixture(params=["embedded"])
+@pytest.fixture(params=["embedded", "server"])
 def scene(request, scene):
     return request.getfixturevalue("server_scene") if request.param == "server" else scene
 

@@ -195,7 +195,9 @@ class Bot:
         self._mirror.fetch_around(self._status.position, CAST + 1)
         self._sent, self._fallen = primitive, set()
         self._statistics.begin(primitive)
-        now = BotSenses(self._facts, self._palette, self._mirror, self._status, self._creatures, self._players)
+        now = BotSenses(
+            self._facts, self._palette, self._mirror, self._status, self._creatures, self._players, self.properties
+        )
         try:
             order = order_for(primitive, now)
             self._struck = self.tick + 1 if isinstance(primitive, Attack) else self._struck

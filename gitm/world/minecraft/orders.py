@@ -1,19 +1,20 @@
 """Turns a primitive into an order for the driver, once it has passed the checks that a server would not make."""
 
-import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gitm.game import fixtures, timing
+from gitm.game import block_states, timing
+from gitm.game.block_states import Properties
 from gitm.game.facts import GameFacts
-from gitm.game.palette import FACES, SIDES, Palette, Position, shifted
+from gitm.game.palette import Palette, Position, shifted
 from gitm.game.rows import Block
 from gitm.world import legality
 from gitm.world import primitives as do
 from gitm.world.body import Creature, Person, Status
-from gitm.world.legality import BlockAt, RefusedError, require, require_held
+from gitm.world.legality import RefusedError, require, require_held
+from gitm.world.minecraft.clicks import click_for, click_to_double
 from gitm.world.reach import at_arms_length, in_reach
 from gitm.world.volume import Mirror
 
@@ -30,6 +31,7 @@ class BotSenses:
     status: Status
     creatures: Sequence[Creature]
     players: Sequence[Person]
+    properties: Callable[[Position], Properties]
 
     def block(self, at: Position) -> Block:
         return self.palette.blocks[self.mirror[at]]
@@ -66,10 +68,11 @@ def _checked(primitive: do.Primitive, now: BotSenses) -> dict[str, Any]:
             legality.check_move(block, feet, to)
         case do.Dig(at):
             return {"ticks": legality.check_dig(block, feet, at, facts.items.get(status.held or ""))}
-        case do.Place(item, at):
-            bed = item in facts.groups["bed"]
-            legality.check_place(facts, block, item, at, [feet, *others])
-            return {"against": _support(block, item, at), "facing": _room_for_bed(block, feet, at) if bed else None}
+        case do.Place():
+            return _placing(primitive, now)
+        case do.Toggle(at):
+            bodies = [feet, *others, *(mob.at for mob in now.creatures)]
+            return {"cells": legality.check_toggle(block, at, now.properties(at), bodies)}
         case do.Pillar(item):
             legality.check_pillar(facts, block, item, feet, others)
             require("opens" not in block(shifted(feet, 0, -1, 0)).traits, "a click would open the block stood on")
@@ -124,21 +127,24 @@ def _checked(primitive: do.Primitive, now: BotSenses) -> dict[str, Any]:
     return {}
 
 
-def _support(block: BlockAt, item: str, at: Position) -> Position:
-    """Return the block to click. A torch or ladder hangs on that block, so one that can hold it comes first."""
-    beside = [shifted(at, *face) for face in reversed(FACES)]
-    supports = [place for place in beside if block(place).shape == "solid" and "opens" not in block(place).traits]
-    require(supports, "there is nothing to place it against")
-    holders = [shifted(at, *way) for way in fixtures.holders(item)]
-    return next((place for place in holders if place in supports and fixtures.is_full(block(place))), supports[0])
-
-
-def _room_for_bed(block: BlockAt, feet: Position, foot: Position) -> Position:
-    """Return the way to face, which is where its head goes: onto a floor, and away from the body, if that can be."""
-    heads = {shifted(foot, *side): side for side in SIDES}
-    free = [at for at in heads if "replaceable" in block(at).traits and at not in (feet, shifted(feet, 0, 1, 0))]
-    require(free, "there is no room for a bed")
-    return heads[max(free, key=lambda at: (block(shifted(at, 0, -1, 0)).shape == "solid", math.dist(at, feet)))]
+def _placing(place: do.Place, now: BotSenses) -> dict[str, Any]:
+    """Check a placement, and return its clicks, the cells that it fills, and the properties that count."""
+    block, feet, at = now.block, now.status.position, place.at
+    bodies = [feet, *(other.at for other in now.players)]
+    placed = legality.check_place(now.facts, block, place.item, at, bodies, place.properties)
+    wanted = block_states.chosen(placed.name, place.properties)
+    is_there = block(at).name == placed.name
+    old = now.properties(at) if is_there else {}
+    require_held(now.status.inventory, {place.item: legality.count_to_place(placed, wanted, block(at), old)})
+    is_double = wanted.get("type") == "double"
+    clicks = [] if is_double and is_there else [click_for(block, feet, placed.name, at, wanted)]
+    if is_double:
+        clicks.append(click_to_double(at, old.get("type", "bottom")))
+    return {
+        "clicks": [vars(click) for click in clicks],
+        "cells": list(block_states.cells_of(placed.name, at, wanted)),
+        "properties": wanted,
+    }
 
 
 def _grid(craft: do.Craft) -> list[str | None]:

@@ -62,6 +62,10 @@ class ServerScene(Scene):
         age = crop.stages if crop and block == crop.block else 0
         self.squid.order("fill", block=crop.block if crop else block, cells=cells, state=age)
 
+    def set(self, block, at, **properties):
+        self.squid.order("setBlock", block=block, at=at, properties=properties)
+        return self
+
     def spawn(self, at=(0, 64, 0), **inventory):
         self.squid.order("set", spawn=at, inventory=inventory)
         self.world = self.body = self.join(Bot, Login(next(NAMES)))

@@ -1,4 +1,4 @@
-// Moving items into a chest and out of it, as many as there are and as fit.
+// Looking into a chest, and moving items into it and out of it, as many as there are and as fit.
 const { RIGHT } = require('./windows')
 
 const kind = (item) => JSON.stringify([item.type, item.metadata, item.nbt, item.components])
@@ -23,10 +23,18 @@ async function shift (windows, job, { item, count }, from, to) {
   }
 }
 
-const inChest = (inward) => ({ windows }, job, order) => windows.within(job, order.at, () => {
-  const { inventoryStart, inventoryEnd } = windows.window
-  const [chest, own] = [[0, inventoryStart], [inventoryStart, inventoryEnd]]
-  return inward ? shift(windows, job, order, own, chest) : shift(windows, job, order, chest, own)
+// The work is given the ranges of the chest's slots and of the bot's own. However it ends, the contents are noted.
+const inChest = (work) => ({ windows, senses, names }, job, order) => windows.within(job, order.at, async () => {
+  const { inventoryStart, inventoryEnd, slots } = windows.window
+  try {
+    await work(windows, job, order, [0, inventoryStart], [inventoryStart, inventoryEnd])
+  } finally {
+    senses.chest = slots.slice(0, inventoryStart).filter(Boolean).map((item) => [names.item(item), item.count])
+  }
 })
 
-module.exports = { stash: inChest(true), fetch: inChest(false) }
+module.exports = {
+  open: inChest(() => {}),
+  stash: inChest((windows, job, order, chest, own) => shift(windows, job, order, own, chest)),
+  fetch: inChest(shift)
+}

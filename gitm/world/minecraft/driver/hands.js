@@ -1,4 +1,4 @@
-// Breaking, placing and tossing. Nothing is predicted: a block has changed once the server says so.
+// Breaking, placing, opening and tossing. Nothing is predicted: a block has changed once the server says so.
 const { Vec3 } = require('vec3')
 const { LAG, TICK } = require('./job')
 
@@ -7,8 +7,8 @@ const PAUSE = 6 // ticks between blocks
 const DIP = 0.16 // the slope at which the game's throw carries three blocks; a level one goes up to four and more
 
 class Hands {
-  constructor (bot, legs, windows) {
-    Object.assign(this, { bot, legs, windows })
+  constructor (bot, legs, windows, states) {
+    Object.assign(this, { bot, legs, windows, states })
     this.readyAt = 0
   }
 
@@ -48,12 +48,30 @@ class Hands {
     return sides.indexOf(Math.max(...sides))
   }
 
-  async place (job, { item, at, against, facing }) {
-    await this.windows.hold(job, item)
+  async place (job, { item, at, clicks, cells, properties }) {
+    const { bot, legs } = this
     const cell = new Vec3(...at)
-    await job.until(() => this.legs.distance(this.legs.cell) < 0.2, 10) // so as not to lean into the cell
-    const put = () => this.put(job, cell, new Vec3(...against), facing ? 'ignore' : true)
-    await (facing ? this.legs.aiming(job, () => this.legs.eye.offset(...facing), put) : put())
+    await job.until(() => legs.distance(legs.cell) < 0.2, 10) // so as not to lean into the cell
+    for (const { against, face, cursor, look } of clicks) {
+      await this.windows.hold(job, item)
+      const options = { delta: new Vec3(...cursor), forceLook: look ? 'ignore' : true }
+      const put = () => this.put(job, cell, new Vec3(...against), new Vec3(...face), options)
+      await (look ? legs.aiming(job, () => legs.eye.offset(...look), put) : put())
+    }
+    await job.until(() => cells.every((part) => bot.blockAt(new Vec3(...part)).type === bot.blockAt(cell).type), 4)
+    if (properties.open === 'true') await this.toggle(job, { at, cells })
+  }
+
+  async toggle (job, { at, cells }) {
+    const { bot, legs, states } = this
+    const open = (cell) => states.properties(new Vec3(...cell)).open
+    const [block, before] = [bot.blockAt(new Vec3(...at)), open(at)]
+    await job.until(() => legs.distance(legs.cell) < 0.2, 10) // so as to be clear of the panel
+    await legs.still(async () => {
+      await bot.lookAt(block.position.offset(0.5, 0.5, 0.5), true)
+      await job.finish(bot.activateBlock(block))
+    })
+    if (!await job.until(() => cells.every((cell) => open(cell) !== before), LAG)) throw new Error('the server did not let it be moved')
   }
 
   async pillar (job, { item }) {
@@ -63,7 +81,7 @@ class Hands {
     legs.hopping = true
     const high = await job.until(() => bot.entity.position.y > cell.y + 1.05, 20).finally(() => { legs.hopping = false })
     if (!high) throw new Error('there is no room to jump')
-    await this.put(job, cell, cell.offset(0, -1, 0))
+    await this.put(job, cell, cell.offset(0, -1, 0), new Vec3(0, 1, 0), { forceLook: true })
   }
 
   toss (job, primitive) {
@@ -71,13 +89,13 @@ class Hands {
     return this.legs.aiming(job, () => this.legs.eye.offset(x, -DIP, z), () => this.windows.toss(job, primitive))
   }
 
-  async put (job, cell, against, forceLook = true) {
+  async put (job, cell, against, face, options) {
     const { bot } = this
-    const before = bot.blockAt(cell).type
+    const kind = () => `${bot.blockAt(cell)?.type} ${this.states.properties(cell).type}` // a slab may only become double
     const held = () => bot.heldItem?.count ?? 0
-    const count = held()
-    await bot._genericPlace(bot.blockAt(against), cell.minus(against), { forceLook, swingArm: 'right' })
-    if (!await job.until(() => bot.blockAt(cell)?.type !== before, LAG)) throw new Error('the server did not let it be placed')
+    const [before, count] = [kind(), held()]
+    await bot._genericPlace(bot.blockAt(against), face, { ...options, swingArm: 'right' })
+    if (!await job.until(() => kind() !== before, LAG)) throw new Error('the server did not let it be placed')
     await job.until(() => held() !== count, 4)
   }
 }

@@ -1,14 +1,18 @@
-// Keeps the bot at the middle of one cell, afloat if need be. To move is to name the next cell.
+// Keeps the bot at the middle of one cell, afloat or on a ladder if need be. To move is to name the next cell.
 const { Vec3 } = require('vec3')
 
 const CENTRED = 0.12 // one tick of walking carries a body twice this far
 const ARRIVED = 0.35 // near enough to ask for the next step without losing speed
 const EDGE = 0.3 // half a body's width
 const LEAP = 0.9 // a jump from further away falls short of a ledge
+const CLEAR = 0.35 // from the far side of a cell, which keeps a body off a ladder or an open door on the near side
+const [UP, DOWN] = [0.1176, 0.15] // the game's speeds on a ladder, in blocks a tick
+const GRIP = 0.1 // how high in its cell a body hangs
 
 class Legs {
-  constructor (bot) {
+  constructor (bot, states) {
     this.bot = bot
+    this.states = states
     this.goal = null
     this.moving = false
     this.hopping = false
@@ -24,15 +28,25 @@ class Legs {
 
   isFloor (at) {
     const block = this.bot.blockAt(at, false)
-    return block?.boundingBox === 'block'
+    return block?.boundingBox === 'block' && !this.states.isPassage(at)
   }
 
   // The cell of the feet. A slab or a path counts as a whole block, and bobbing in water as being in it.
   get cell () {
     const { position, onGround } = this.bot.entity
-    if (onGround) return position.offset(0, 0.55, 0).floored()
+    if (onGround) return this.standingCell
     const cell = position.floored()
     return !this.isLiquid(cell) && this.isLiquid(cell.offset(0, -1, 0)) ? cell.offset(0, -1, 0) : cell
+  }
+
+  // A shut trapdoor counts as a whole block too, and a fence as no more than one.
+  get standingCell () {
+    const { position } = this.bot.entity
+    const cell = position.offset(0, 0.55, 0).floored()
+    if (position.y > cell.y + 0.1 && this.states.nameAt(cell).endsWith('_trapdoor') && this.isFloor(cell)) return cell.offset(0, 1, 0)
+    const below = cell.offset(0, -1, 0)
+    const onFence = position.y < cell.y && !this.isFloor(below) && /_(fence|fence_gate|wall)$/.test(this.states.nameAt(cell.offset(0, -2, 0)))
+    return onFence ? below : cell
   }
 
   get eye () {
@@ -41,17 +55,41 @@ class Legs {
 
   get atRest () {
     const { cell, bot } = this
-    return this.isLiquid(cell) || (bot.entity.onGround && this.isFloor(cell.offset(0, -1, 0)))
+    if (this.isLiquid(cell)) return true
+    if (this.isFloor(cell.offset(0, -1, 0))) return bot.entity.onGround
+    return this.states.isLadder(cell) && bot.entity.position.y < cell.y + 2 * GRIP
   }
 
-  // Where to stand in a cell: its middle, or at the side over a door or ladder, whose top is only a ledge.
+  // Where to stand in a cell: its middle; at the side over a shut door, whose top is only a ledge; or clear of the
+  // ladders and open doors in it, and of the one that the body is about to climb or fall past.
   stance (cell) {
-    const boxes = this.bot.blockAt(cell.offset(0, -1, 0), false)?.shapes ?? []
-    const along = (axis) => {
-      if (boxes.length !== 1) return 0.5
-      return boxes[0][axis + 3] < EDGE ? EDGE : boxes[0][axis] > 1 - EDGE ? 1 - EDGE : 0.5
+    const { bot, states } = this
+    const point = cell.offset(0.5, 0, 0.5)
+    const shift = (at, low, high) => {
+      const boxes = bot.blockAt(at, false)?.shapes ?? []
+      if (boxes.length !== 1) return
+      for (const [axis, index] of [['x', 0], ['z', 2]]) {
+        if (boxes[0][index + 3] < EDGE) point[axis] = cell[axis] + low
+        else if (boxes[0][index] > 1 - EDGE) point[axis] = cell[axis] + high
+      }
     }
-    return cell.offset(along(0), 0, along(2))
+    const [below, { y }] = [cell.offset(0, -1, 0), bot.entity.position]
+    if (this.isFloor(below)) shift(below, EDGE, 1 - EDGE)
+    const next = new Vec3(cell.x, Math.floor(y < cell.y && states.isLadder(cell) ? y + 2 : y - GRIP / 2), cell.z)
+    for (const at of [cell.offset(0, 1, 0), cell, next]) if (states.isPassage(at)) shift(at, 1 - CLEAR, CLEAR)
+    return point
+  }
+
+  // Climbs toward the goal's height, or holds on. Says whether the body hangs on a ladder.
+  grip () {
+    const { position, velocity } = this.bot.entity
+    const cell = position.floored()
+    if (!this.states.isLadder(cell)) return false
+    const fell = cell.x === this.goal.x && cell.z === this.goal.z && cell.y < this.goal.y && !this.states.isLadder(this.goal)
+    if (fell) this.goal = cell
+    const stands = this.goal.y <= cell.y && this.isFloor(cell.offset(0, -1, 0))
+    velocity.y = stands ? -DOWN : Math.max(-DOWN, Math.min(UP, this.goal.y + GRIP - position.y))
+    return !stands
   }
 
   distance (cell) {
@@ -63,15 +101,16 @@ class Legs {
     const { position, velocity, onGround, isInWater, isInLava } = bot.entity
     if (!this.goal || (!this.moving && this.distance(this.goal) > 1.2)) this.goal = this.cell
     const swimming = isInWater || isInLava
-    const glide = onGround && !swimming ? 2.2 : 5
+    const hanging = !swimming && this.grip()
+    const glide = onGround && !swimming ? 2.2 : hanging ? 10 : 5
     const { x, z } = this.stance(this.goal)
     const dx = x - position.x - velocity.x * glide
     const dz = z - position.z - velocity.z * glide
     const walk = !this.halted && Math.hypot(dx, dz) > CENTRED
     if (walk) bot.look(Math.atan2(-dx, -dz), 0, true)
-    const onLedge = x !== this.goal.x + 0.5 || z !== this.goal.z + 0.5
+    const onLedge = (x !== this.goal.x + 0.5 || z !== this.goal.z + 0.5) && !this.states.isPassage(this.goal)
     const runUp = onLedge && !swimming && this.distance(this.goal) > LEAP
-    const climb = this.moving && this.goal.y > position.y + 0.6 && !runUp
+    const climb = this.moving && this.goal.y > position.y + 0.6 && !runUp && !hanging && !(onGround && this.cell.equals(this.goal))
     const standing = this.isFloor(this.goal.offset(0, -1, 0)) && position.y > this.goal.y - 0.1
     const float = swimming && !standing && position.y < this.goal.y + 0.4
     bot.setControlState('forward', walk)
@@ -82,10 +121,10 @@ class Legs {
     this.goal = new Vec3(...to)
     this.moving = true
     this.steer() // now, or the brake for the last cell would hold for one more tick
-    const sinking = this.goal.y < this.cell.y
+    const sinking = this.goal.y < this.cell.y && !this.states.isLadder(this.cell)
     const there = () => {
       const high = this.cell.y - this.goal.y
-      const level = this.isLiquid(this.goal) ? high === 0 : high <= 0 && !sinking
+      const level = this.isLiquid(this.goal) || this.states.isLadder(this.goal) ? high === 0 : high <= 0 && !sinking
       return this.distance(this.goal) < ARRIVED && level && this.atRest
     }
     try {

@@ -11,3 +11,21 @@ exports.correctPhysics = (bot) => {
     bot._client.on('entity_velocity', ({ entityId, velocity }) => bot.entities[entityId]?.velocity.update(velocity))
   }
 }
+
+const PANEL = 3 / 16
+const PANELS = { east: [0, 0, 0, PANEL, 1, 1], south: [0, 0, 0, 1, 1, PANEL], west: [1 - PANEL, 0, 0, 1, 1, 1], north: [0, 0, 1 - PANEL, 1, 1, 1] }
+
+// Before 1.13 a door's shape depends on both its halves, and mineflayer reads only one.
+exports.correctDoors = (bot, states) => {
+  const { blockAt } = bot
+  const ways = Object.keys(PANELS)
+  bot.blockAt = (...args) => {
+    const block = blockAt(...args)
+    if (block && states.isSplitDoor(block.stateId)) {
+      const { facing, open, hinge } = states.properties(block.position)
+      const turns = open === 'false' ? 0 : hinge === 'left' ? 1 : 3
+      block.shapes = [PANELS[ways[(ways.indexOf(facing) + turns) % 4]]]
+    }
+    return block
+  }
+}

@@ -12,6 +12,7 @@ const { Job } = require('./job')
 const { Legs } = require('./legs')
 const { Names } = require('./names')
 const { People } = require('./people')
+const { correctDoors } = require('./physics')
 const { Senses } = require('./senses')
 const { shoot } = require('./shooting')
 const { sleep } = require('./sleeping')
@@ -33,13 +34,14 @@ class Session extends Connection {
     const { bot } = this
     const names = this.names = new Names(bot, options)
     const states = this.states = new States(bot, names)
+    if (!names.flattened) correctDoors(bot, states)
     const creatures = new Creatures(bot)
     this.people = new People(bot, options.team)
     this.identity = new Identity(bot)
     this.deaths = new Deaths(bot, this.quirks)
-    this.legs = new Legs(bot)
+    this.legs = new Legs(bot, states)
     this.windows = new Windows(bot, names)
-    this.hands = new Hands(bot, this.legs, this.windows)
+    this.hands = new Hands(bot, this.legs, this.windows, states)
     this.uses = new Uses(bot, this.windows, creatures)
     this.buckets = new Buckets(bot, this.legs, this.windows)
     this.senses = new Senses(bot, names, states, this.legs, this.windows, creatures, this.people, this.deaths)
@@ -73,6 +75,7 @@ class Session extends Connection {
       move: () => legs.move(job, primitive.to),
       dig: () => hands.dig(job, primitive),
       place: () => hands.place(job, primitive),
+      toggle: () => hands.toggle(job, primitive),
       pillar: () => hands.pillar(job, primitive),
       equip: () => windows.hold(job, primitive.item, primitive.enchantment),
       wear: () => windows.wear(job, primitive),
@@ -88,6 +91,7 @@ class Session extends Connection {
       fish: () => fish(this, job, primitive),
       sleep: () => sleep(this, job, primitive),
       enchant: () => enchant(this, job, primitive),
+      openchest: () => chests.open(this, job, primitive),
       stash: () => chests.stash(this, job, primitive),
       fetch: () => chests.fetch(this, job, primitive),
       wait: () => job.wait(primitive.ticks),

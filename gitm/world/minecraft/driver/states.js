@@ -51,6 +51,21 @@ class States {
     return this.of(this.isSplitDoor(state) && state & UPPER ? below : state).open === 'true' ? open : shut
   }
 
+  nameAt (at) {
+    return this.names.palette[this.names.block(this.at(at))]
+  }
+
+  // Whether the block has a shape, and yet a body can be in its cell: a ladder, or an open door, gate or trapdoor.
+  isPassage (at) {
+    return this.nameAt(at) === 'ladder' || this.numberAt(at) !== this.names.block(this.at(at))
+  }
+
+  // Whether a body can hold on there: a ladder, or an open trapdoor over one.
+  isLadder (at) {
+    const isHatch = this.nameAt(at).endsWith('_trapdoor') && this.isPassage(at)
+    return this.nameAt(isHatch ? at.offset(0, -1, 0) : at) === 'ladder'
+  }
+
   numberAt (at) {
     return this.number(this.at(at), this.at(at.offset(0, -1, 0)))
   }

@@ -91,7 +91,7 @@ class Windows {
     try {
       if (at) {
         let opened = false
-        bot.once('windowOpen', () => { opened = true })
+        job.listen(bot, 'windowOpen', () => { opened = true })
         const block = bot.blockAt(new Vec3(...at))
         await bot.lookAt(block.position.offset(0.5, 0.5, 0.5), true)
         await job.finish(bot.activateBlock(block))

@@ -15,6 +15,7 @@ const { Items } = require('./items')
 const { Mobs } = require('./mobs')
 const { addPlacing } = require('./placing')
 const { addPlayers } = require('./players')
+const { stateOf } = require('./states')
 const { addUsing } = require('./using')
 const { addWindows } = require('./windows')
 
@@ -90,6 +91,7 @@ const orders = {
   async fill ({ block, cells, state = 0 }) {
     for (const cell of cells) await setBlock(new Vec3(...cell), serv.registry.blocksByName[block].defaultState + state)
   },
+  setBlock: ({ block, at, properties }) => setBlock(new Vec3(...at), stateOf(serv.registry, block, properties)),
   async block ({ at }) {
     const block = await serv.overworld.getBlock(new Vec3(...at))
     return [block.name, Number(block.getProperties().age ?? 0)]

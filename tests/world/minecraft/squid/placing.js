@@ -1,8 +1,7 @@
 // A click on a block: opening it, lying in it, tilling, sowing, bone meal, or placing against it.
 const { Vec3 } = require('vec3')
+const { FACES, placement, stateOf, toward, turn } = require('./states')
 
-const FACES = [[0, -1, 0], [0, 1, 0], [0, 0, -1], [0, 0, 1], [-1, 0, 0], [1, 0, 0]]
-const WAYS = [[0, 0, 1], [-1, 0, 0], [0, 0, -1], [1, 0, 0]] // by quarter turns of yaw
 const SOWN = { wheat_seeds: 'wheat', carrot: 'carrots', potato: 'potatoes', beetroot_seeds: 'beetroots' }
 const [POSE, SLEEPING, WOKE] = [6, 2, 2]
 
@@ -24,30 +23,60 @@ exports.addPlacing = (serv, player, { bag, setBlock, scene }) => {
     if (!scene().othersAwake) night = setTimeout(() => { rise(); serv.setTime(0) }, 500)
   }
 
-  async function place (item, at) {
-    const block = blocksByName[SOWN[item] ?? item]
+  const set = (at, name, properties) => setBlock(at, stateOf(serv.registry, name, properties))
+
+  async function change (at, properties) {
+    const block = await serv.overworld.getBlock(at)
+    await set(at, block.name, { ...block.getProperties(), ...properties })
+  }
+
+  async function joinChest (at, { facing }) {
+    for (const [own, others, quarters] of [['left', 'right', 1], ['right', 'left', -1]]) {
+      const beside = toward(at, turn(facing, quarters))
+      if (await serv.overworld.getBlockStateId(beside) !== stateOf(serv.registry, 'chest', { facing })) continue
+      await change(beside, { type: others })
+      return { type: own }
+    }
+  }
+
+  async function place (item, at, click) {
+    const [name, properties] = placement(SOWN[item] ?? item, click)
     const occupied = serv.players.some(({ position }) => {
       const { x, y, z } = position.minus(at.offset(0.5, 0, 0.5))
       return Math.max(Math.abs(x), Math.abs(z)) < 0.8 && y < 1 && y > -1.8
     })
-    if (!block || (occupied && block.boundingBox === 'block')) return
-    if (item.endsWith('_bed')) {
-      const head = at.offset(...WAYS[Math.round(player.yaw / 64) & 3])
+    if (!blocksByName[name] || (occupied && blocksByName[name].boundingBox === 'block' && name !== 'ladder')) return
+    if (name.endsWith('_bed')) {
+      const head = toward(at, properties.facing)
       if ((await serv.overworld.getBlock(head)).name !== 'air') return
-      await setBlock(head, block.defaultState - 1)
+      await set(head, name, { ...properties, part: 'head' })
     }
-    if (item.endsWith('_door')) await setBlock(at.offset(0, 1, 0), block.defaultState - 8) // its upper half
+    if (name.endsWith('_door')) await set(toward(at, 'up'), name, { ...properties, half: 'upper' })
     bag.spend()
-    await setBlock(at, block.defaultState)
+    await set(at, name, { ...properties, ...(name === 'chest' && await joinChest(at, properties)) })
+  }
+
+  async function swing (at, { open, half }) {
+    const other = { lower: 'up', upper: 'down' }[half]
+    for (const cell of other ? [at, toward(at, other)] : [at]) await change(cell, { open: !open })
+  }
+
+  // Both halves of a double chest open the same window.
+  function open (name, at, { type, facing }) {
+    if (name === 'chest' && type !== 'single') bag.open('large_chest', type === 'left' ? at : toward(at, turn(facing, -1)))
+    else bag.open(name, at)
   }
 
   client.on('entity_action', ({ actionId }) => { if (actionId === 'stop_sleeping') rise() })
   client.removeAllListeners('block_place')
-  client.on('block_place', async ({ location, direction }) => {
+  client.on('block_place', async ({ location, direction, cursorX, cursorY, cursorZ }) => {
     const clicked = new Vec3(location.x, location.y, location.z)
-    const { name, boundingBox, stateId } = await serv.overworld.getBlock(clicked)
+    const block = await serv.overworld.getBlock(clicked)
+    const [{ name, boundingBox, stateId }, properties, face] = [block, block.getProperties(), FACES[direction]]
+    const click = { face, cursor: new Vec3(cursorX, cursorY, cursorZ), yaw: player.yaw, inPlace: /^(air|water|short_grass)$/.test(name) }
     const item = bag.hand()?.name ?? ''
-    if (bag.opens(name)) return bag.open(name, clicked)
+    if (bag.opens(name)) return open(name, clicked, properties)
+    if (/^(?!iron).*_(door|trapdoor|fence_gate)$/.test(name)) return scene().protected || swing(clicked, properties)
     if (name.endsWith('_bed')) return lie()
     if (item.endsWith('_hoe') && /^(grass_block|dirt)$/.test(name) && !scene().protected) {
       bag.wear()
@@ -55,8 +84,11 @@ exports.addPlacing = (serv, player, { bag, setBlock, scene }) => {
     } else if (item === 'bone_meal' && Object.values(SOWN).includes(name) && stateId < blocksByName[name].maxStateId) {
       bag.spend()
       await setBlock(clicked, Math.min(stateId + 3, blocksByName[name].maxStateId))
-    } else if (boundingBox !== 'empty') {
-      await place(item, clicked.offset(...FACES[direction]))
+    } else if (item === name && face === { bottom: 'up', top: 'down' }[properties.type]) {
+      bag.spend()
+      await change(clicked, { type: 'double' })
+    } else if (click.inPlace || boundingBox !== 'empty') {
+      await place(item, click.inPlace ? clicked : toward(clicked, face), click)
     }
   })
 }

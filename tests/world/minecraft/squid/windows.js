@@ -3,11 +3,12 @@ const { Vec3 } = require('vec3')
 const { enchant, showOffers } = require('./enchanting')
 const { Furnace, resultOf } = require('./stations')
 
-const MENUS = { chest: 2, crafting_table: 12, enchanting_table: 13, furnace: 14, smoker: 22 }
+const MENUS = { chest: 2, large_chest: 5, crafting_table: 12, enchanting_table: 13, furnace: 14, smoker: 22 }
+const SLOTS = { chest: 27, large_chest: 54, enchanting_table: 2 }
 
 function station (name) {
   if (name === 'crafting_table') return { slots: Array(10).fill(null), width: 3 }
-  if (name === 'chest' || name === 'enchanting_table') return { slots: Array(name === 'chest' ? 27 : 2).fill(null) }
+  if (name in SLOTS) return { slots: Array(SLOTS[name]).fill(null) }
   const furnace = new Furnace(name === 'smoker' ? 100 : 200)
   return { furnace, slots: furnace.slots }
 }
