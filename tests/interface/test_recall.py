@@ -112,14 +112,22 @@ def test_what_it_was_told_in_this_run_outlasts_noticing_the_reset(scene, store):
     assert (player.base.home, player.base.places, player.base.chests) == ((68, 61, 0), {}, {})
 
 
-def test_an_embedded_world_keeps_its_places_unless_its_spawn_has_moved(scene, store):
+def test_an_embedded_world_keeps_only_its_places(scene, store):
     embedded = Settings(time_limit=1)
     settle(scene, store, embedded)
     player, _ = join(Scene(scene.resources), store, embedded)
     assert (player.base.home, player.base.chests, player.workshop.building_sites) == ((1, 64, 1), {}, {})
     assert player.base.notices() == []
-    player, _ = join(Scene(scene.resources), store, embedded, at=(5, 64, 0))
-    assert (player.base.home, player.base.places) == (None, {})
+
+
+def test_a_server_that_tells_of_another_seed_has_another_world(scene, store):
+    settle(scene, store)
+    (later := Scene(scene.resources)).put("chest", CHESTS)
+    later.world.seed = 1
+    player, recall = join(later, store)
+    recall.save()
+    assert "not the world that I remember" in player.base.notices()[0]
+    assert not store.load(recall.name).of_kind("home", "place", "chest")
 
 
 def test_a_world_opened_to_lan_is_known_on_its_new_port_by_where_the_bot_stands_and_what_it_holds(scene, store):

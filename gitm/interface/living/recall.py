@@ -27,13 +27,14 @@ class WorldRecall:
         self, player: Player, store: WorldStore | None, name: str, identity: str = "", *, is_regenerated: bool = False
     ) -> None:
         """Load the world of that name. In one that `is_regenerated`, only the terrain is as it was."""
-        self._player, self._store, self.name, self._identity = player, store, name, identity
+        self._player, self._store, self.name = player, store, name
         self._saved = store.load(name) if store else WorldMemory(name=name)
+        self._identity = identity or self._saved.identity
         self._inherited = self._saved.entries  # from earlier runs
         self._landmarks = Landmarks(player)
         self._checked: tuple[int, Position | None] = 0, None
         self._has_warned = False
-        if self._saved.entries and self._saved.identity != identity:
+        if identity and self._saved.identity not in ("", identity):
             self._inherited = ()
             player.base.notify(NOTICES["terrain"])
         elif is_regenerated:

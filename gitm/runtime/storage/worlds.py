@@ -17,10 +17,10 @@ def load_world(player: Player, settings: Settings, seed: int, store: WorldStore 
     store = (store or WorldStore()) if settings.parts.memory else None
     name = world_name(settings, seed, player.body.username)
     if not settings.server:
-        return WorldRecall(player, store, name, "spawn {} {} {}".format(*player.position), is_regenerated=True)
+        return WorldRecall(player, store, name, is_regenerated=True)
     if store and (former := _name_on_another_port(player, store, name)):
         store.rename(former, name)
-    return WorldRecall(player, store, name)
+    return WorldRecall(player, store, name, player.body.world_id)
 
 
 def world_name(settings: Settings, seed: int, username: str) -> str:
@@ -38,7 +38,8 @@ def _name_on_another_port(player: Player, store: WorldStore, name: str) -> str |
     if name in names or not held:
         return None
     for other in (other for other in names if other.rpartition(":")[0] == name.rpartition(":")[0]):
-        for logout in store.load(other).of_kind("logout"):
+        world = store.load(other)
+        for logout in world.of_kind("logout") if world.identity == player.body.world_id else ():
             if logout.contents == held and math.dist(logout.at, player.position) <= SAME_SPOT:
                 return other
     return None
