@@ -12,10 +12,12 @@ from gitm.agent.goal_sources.upkeep import next_errand
 from gitm.agent.learning import Learner
 from gitm.agent.state import PlanAttempt, Stop
 from gitm.decomposer.batches import BatchingDecomposer
+from gitm.decomposer.chests import needs_supplies
 from gitm.decomposer.goal_tree import Decomposer, GoalTree
 from gitm.decomposer.llm.decomposer import LLMDecomposer
 from gitm.decomposer.objectives import goal_tree
 from gitm.game.facts import GameFacts
+from gitm.interface.interface import Interface
 from gitm.llm.replies import BadReplyError
 from gitm.objectives.kinds import kind_of
 from gitm.objectives.scoring import are_met, still_to_do
@@ -53,6 +55,7 @@ class Agent:
     def __init__(self, components: AgentComponents, interface: AgentInterface) -> None:
         self._components, self._interface = components, interface
         self._learner = Learner(components, interface.facts)
+        self._looked_in_chests_for: Assignment | None = None
 
     def run(self, source: GoalSource) -> Routine[None]:
         """Pursue each assignment of a goal source, until it has no more."""
@@ -95,6 +98,8 @@ class Agent:
         decomposer = BatchingDecomposer(facts, self._decomposer(assignment))
         objectives = state.under_way(assignment.objectives)
         tree = yield from think(partial(goal_tree, facts, decomposer, objectives, interface.state()))
+        if needs_supplies(tree) and (yield from self._look_in_chests(assignment)):
+            tree = yield from think(partial(goal_tree, facts, decomposer, objectives, interface.state()))
         kept = tree.uses() + Counter(assignment.kept(facts))
         errand = yield from next_errand(
             facts, self._components, assignment, tree, interface.state, interface.status.tick
@@ -112,6 +117,13 @@ class Agent:
             return None
         interface.keep(kept)
         return tree
+
+    def _look_in_chests(self, assignment: Assignment) -> Routine[bool]:
+        """Once for an assignment, see what an owner may have put into the chests. A remote client has none."""
+        if assignment is self._looked_in_chests_for or not isinstance(self._interface, Interface):
+            return False
+        self._looked_in_chests_for = assignment
+        return (yield from self._interface.look_in_chests())
 
     def _plan(self, assignment: Assignment, tree: GoalTree) -> Routine[PlanAttempt | None]:
         """The Planner: a plan for the first goal. None if it has none, or its reply was unusable."""

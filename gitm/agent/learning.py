@@ -15,7 +15,7 @@ from gitm.memory import plan_ranking
 from gitm.memory.fitting import generalise, with_final_action
 from gitm.memory.working import WorkingMemory
 from gitm.records.errors import BudgetError, ModelError
-from gitm.records.plans import Action, Goal, Reference
+from gitm.records.plans import TAKE, Action, Goal, Reference
 from gitm.world.scheduler import Routine, think
 
 
@@ -27,7 +27,7 @@ class Learner:
 
     def success(self, goal: Goal, working: WorkingMemory, reference: Reference | None) -> Routine[None]:
         """Remember what worked. A plan that is the reference plan over again keeps that one's origin."""
-        if not (self._memory.learns and goal.is_item):
+        if not (self._memory.learns and goal.is_item) or goal.method == TAKE:
             return
         target, components = goal.target, self._components
         if reference and working.is_from_memory():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from gitm.decomposer.chests import ChestDecomposer, without_deposits
 from gitm.decomposer.goal_tree import Decomposer, GoalTree, Node, post_order
 from gitm.game.facts import GameFacts
 from gitm.objectives.kinds import kind_of
@@ -14,6 +15,8 @@ def goal_tree(
     facts: GameFacts, decomposer: Decomposer, objectives: Sequence[Objective], state: State, *, gather: bool = True
 ) -> GoalTree:
     """The tree for what is left to do, in the order asked for, and each goal after its prerequisites."""
+    if state.stored and not isinstance(decomposer, ChestDecomposer):
+        decomposer, state = ChestDecomposer(facts, decomposer), without_deposits(facts, objectives, state)
     if all(objective.is_item for objective in objectives):
         return decomposer.decompose(objectives, state, gather=gather)
     if reason := refusal(objectives):

@@ -20,6 +20,7 @@ class HomeBase:
     chests: dict[Position, dict[str, int]] = field(default_factory=dict)  # given or its own; contents as last seen
     mine: Position | None = None  # the entrance of its shaft
     unopened: set[Position] = field(default_factory=set)  # the chests whose contents it has never seen
+    _avoided: dict[Position, int] = field(default_factory=dict)  # chests that it could not get at, and until which tick
     _notices: deque[str] = field(default_factory=lambda: deque(maxlen=MOST_NOTICES))
 
     @property
@@ -56,8 +57,21 @@ class HomeBase:
             self.chests[at] = {}
             self.unopened.add(at)
 
+    def give_chest(self, at: Position) -> None:
+        """Remember a chest that an owner means. It becomes the last of `chests`, into which things are put first."""
+        self.note_chest(at)
+        self.chests[at] = self.chests.pop(at)
+        self._avoided.pop(at, None)
+
+    def avoid_chest(self, at: Position, until: int) -> None:
+        self._avoided[at] = until
+
+    def avoids(self, chest: Position, tick: int) -> bool:
+        return tick < self._avoided.get(chest, 0)
+
     def forget_chest(self, at: Position) -> None:
         self.chests.pop(at, None)
+        self._avoided.pop(at, None)
         self.unopened.discard(at)
 
     def stored(self, chests: Iterable[Position] | None = None) -> Counter[str]:

@@ -8,20 +8,25 @@ from gitm.game.facts import GameFacts
 from gitm.game.palette import Palette
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface import action_table
+from gitm.interface.actions.chests import LookInChestsAction
 from gitm.interface.actions.custom import CustomAction
 from gitm.interface.actions.spec import ActionSpec
+from gitm.interface.living.chests import chests_to_look_into, known_chests
+from gitm.interface.living.recovery import Recovery, place_words
 from gitm.interface.perception.mob_target import MobTarget
 from gitm.interface.perception.work_area import WorkArea
 from gitm.interface.player import ActionError, Player
 from gitm.interface.progress import ProgressWatch
 from gitm.interface.reflexes.reflexes import Reflexes
 from gitm.interface.skills.stations import nearby_stations
-from gitm.records.events import ActionStarted, Event, FedBack, Listener
+from gitm.records.events import ActionStarted, Died, Event, FedBack, Listener
 from gitm.records.plans import Action, Feedback, Sighting, State
 from gitm.world.body import Body, Status
+from gitm.world.primitives import Wait
 from gitm.world.scheduler import Routine, Think
 
 MAX_STEPS, LONGEST_CUSTOM = 1000, 3600 * TICKS_PER_SECOND
+RESPAWN = 10  # ticks for a server to say where the body has come back to life
 
 
 class Interface:
@@ -41,10 +46,12 @@ class Interface:
     ) -> None:
         self.actions = actions
         self.fumbles = False  # the action that is starting fails, with no effect
+        self._listener = emit
         self.player = Player(
-            body, facts, palette, emit, guest=guest, knows_heights=knows_heights, fighting_reflex=fighting_reflex
+            body, facts, palette, self._hear, guest=guest, knows_heights=knows_heights, fighting_reflex=fighting_reflex
         )
         self.reflexes = Reflexes(self.player)
+        self._recovery = Recovery(self.player)
         self._state: tuple[Status, State] | None = None
 
     @property
@@ -57,6 +64,28 @@ class Interface:
 
     def emit(self, event: Event) -> None:
         self.player.emit(event)
+
+    def recover(self) -> Routine[str | None]:
+        """Go back for what the last death dropped, if that is worth it and was not tried. Return what came of it."""
+        if not self._recovery.is_due:
+            return None
+        yield from self.player.do(Wait(RESPAWN))
+        if not (trip := self._recovery.decide()):
+            return None
+        try:
+            feedback = yield from self._run(Action(name=trip.name, args={"at": list(trip.at)}), trip)
+        finally:
+            self._recovery.note_trip_ended()
+        outcome = f"went back for its things{' and' if feedback.ok else ', but:'} {feedback.message}"
+        self.player.base.notify(f"I died at {place_words(trip.at)}, {outcome.replace(' its ', ' my ', 1)}.")
+        return outcome
+
+    def look_in_chests(self) -> Routine[bool]:
+        """Look into the chests nearby that it may use, and return whether there are any."""
+        if chests := chests_to_look_into(self.player):
+            spec = LookInChestsAction(chests=tuple(chests))
+            yield from self._run(Action(name=spec.name), spec)
+        return bool(chests)
 
     def why_no_drops(self, items: Collection[str]) -> str | None:
         """Return the reason, if blocks or mobs were found not to drop one of these items."""
@@ -83,6 +112,9 @@ class Interface:
             if at := stations.get("enchanting_table"):  # too dear to make again
                 player.places.note("enchanting_table", at)
             mobs, places = self._mobs_in_sight(), player.places.nearest_of_each(status.position)
+            remembered = {name: round(math.dist(at, status.position)) for name, at in places.items()}
+            if chests := known_chests(player):
+                places["chest"], remembered["chest"] = chests[0], round(math.dist(chests[0], status.position))
             state = State(
                 inventory=dict(status.holdings),
                 uses=dict(status.uses),
@@ -96,12 +128,13 @@ class Interface:
                 strength=player.body.strength,
                 nearby=nearby | mobs,
                 threats=self._threats_in_sight(),
-                remembered={name: round(math.dist(at, status.position)) for name, at in places.items()},
+                remembered=remembered,
                 places=(places | {"death": player.places.deaths[-1]}) if player.places.deaths else places,
                 stance=player.stance.mode,
                 stations=tuple(stations),
                 offered=dict(player.workshop.offers),
                 deeds=dict(status.deeds),
+                stored=dict(player.base.stored(chests)),
                 unbuilt={name: site.unbuilt for name, site in player.workshop.building_sites.items()},
             )
             self._state = status, state
@@ -126,16 +159,29 @@ class Interface:
         return {name: Sighting(distance=round(min(each)), count=len(each)) for name, each in distances.items()}
 
     def run(self, action: Action) -> Routine[Feedback]:
-        player = self.player
-        if player.body.status().tick > self.status.tick:  # the world went on while the planner thought
-            player.observe("look")
-        before = self.status
+        """Run one action. Where the agent lives, a death before it or in it is followed by `recover`."""
+        if self.player.body.status().tick > self.status.tick:  # the world went on while the planner thought
+            self.player.observe("look")
+        yield from self.recover()
+        feedback = yield from self._run(action)
+        if outcome := (yield from self.recover()):
+            return feedback.model_copy(update={"message": f"{feedback.message}; {outcome}", "state": self.state()})
+        return feedback
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Died):
+            self._recovery.note_death(event)
+        self._listener(event)
+
+    def _run(self, action: Action, spec: ActionSpec | None = None) -> Routine[Feedback]:
+        """Run an action of the table, or else that spec."""
+        player, before = self.player, self.status
         player.emit(ActionStarted(before.tick, action))
         try:
             if self.fumbles:
                 self.fumbles = False
                 raise ActionError("it failed to execute, and had no effect")
-            spec = action_table.check(action, player.facts, self.actions)
+            spec = spec or action_table.check(action, player.facts, self.actions)
             message = yield from self._compose(spec) if isinstance(spec, CustomAction) else self._watch(spec)
             ok = True
         except ActionError as error:

@@ -15,7 +15,7 @@ from gitm.memory.plan_ranking import GoalPlans
 from gitm.memory.snapshot import CachedReply, Snapshot
 from gitm.memory.store import MemoryStore
 from gitm.records.errors import InputError
-from gitm.records.plans import OBTAIN, Goal, Reference
+from gitm.records.plans import OBTAIN, TAKE, Goal, Reference
 
 Similar = Callable[[str, Sequence[str]], list[str]]  # those of the names that are like the first, the nearest first
 
@@ -84,6 +84,8 @@ class Memory:
         plans, action_for = held.get(goal.target, ()), self._action_for
         if goal.method == OBTAIN:
             return plans
+        if goal.method == TAKE:
+            return ()
         return tuple(
             plan
             for plan in plans

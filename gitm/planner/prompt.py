@@ -72,6 +72,9 @@ def state_lines(facts: GameFacts, state: State, detail: Detail, sought: str = ""
         "Remembered": is_full and ", ".join(f"{name} {list(state.places[name])}" for name in places[: SHOWN[detail]]),
         "In sight": ", ".join(filter(None, [*state.stations, sightings(others[: SHOWN[detail]])])) or "nothing",
         "Threats": sightings([*state.threats]),
+        "In your chests": counts(
+            dict(sorted(state.stored.items(), key=lambda pair: pair[0] != sought)[: 2 * SHOWN[detail]])
+        ),
         "Inventory": ", ".join(_held(facts, state, item, is_full) for item in state.inventory) or "empty",
     }
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 Maker = Literal["model", "memory", "rules", "custom"]
 OBTAIN = "obtain"  # the method of a goal that no acquisition method is known for
+TAKE = "take"  # the method of a goal whose item lies in one of the agent's chests
 FREE = "free"  # the kind of an objective that is free text, which the world cannot check
 Times = Annotated[int, Field(ge=0, le=10**12)]
 

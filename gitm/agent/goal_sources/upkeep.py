@@ -7,20 +7,24 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 
-from gitm.agent.assignment import Assignment
+from gitm.agent.assignment import Assignment, Script
 from gitm.agent.components import AgentComponents
+from gitm.decomposer.chests import ChestDecomposer, without_deposits
 from gitm.decomposer.goal_tree import GoalTree
+from gitm.decomposer.rules import RuleDecomposer
 from gitm.game import digging, timing
 from gitm.game.facts import GameFacts
+from gitm.interface.interface import Interface
 from gitm.interface.skills.tool_choice import can_tunnel, pickaxe_to_make
 from gitm.interface.supplies import spare_food
 from gitm.memory.working import WorkingMemory
 from gitm.objectives.kinds import kind_of
+from gitm.planner.rules import RulePlanner
 from gitm.records.errors import NoAnswerError
-from gitm.records.plans import Objective, State
+from gitm.records.plans import Action, Objective, Query, State
 from gitm.world.scheduler import Routine, think
 
 POSTPONED_FOR = 2400  # ticks, for an errand that came to nothing
@@ -31,6 +35,9 @@ PROVISIONS, FOR_LONG = 2, 10  # pieces of food
 A_BATCH, A_COAL = 4, 8  # pieces to cook
 IN_PASSING = 20  # blocks
 WOUNDED, BADLY_WOUNDED, FAMISHED = 15, 9, 4
+CHEST_NEAR = 64  # blocks, within which food is fetched from a chest rather than hunted
+HUNGRY = 12  # food at which an idle agent with nothing to eat goes to get some
+MOST_IDLE_PLANS = 2  # for one errand
 
 
 @dataclass(frozen=True)
@@ -54,8 +61,8 @@ def next_errand(
     """The goals of the most pressing errand. One that comes to nothing is put off, and never ends the assignment."""
     if not (tree.steps and components.runs_errands and assignment.allows_errands):
         return None
-    state, memory = observe(), assignment.state
-    decomposer = assignment.decomposer or components.corrected or components.decomposer
+    state, memory = without_deposits(facts, assignment.objectives, observe()), assignment.state
+    decomposer = ChestDecomposer(facts, assignment.decomposer or components.corrected or components.decomposer)
     failures = memory.goals.get(tree.steps[0].key, WorkingMemory()).fruitless
     for objective in chain(_pickaxe(facts, state, tree, failures), provisions(facts, state, tree)):
         if tick < memory.postponed.get(objective.name, 0):
@@ -69,6 +76,53 @@ def next_errand(
         memory.errands.clear()
         memory.postponed[objective.name] = tick + POSTPONED_FOR
     return None
+
+
+class IdleUpkeep:
+    """Keeps an agent fed while it has no assignment. It plans by rules, so that idling costs no model call."""
+
+    def __init__(self, interface: Interface) -> None:
+        self._interface = interface
+        self._postponed = 0  # until this tick
+
+    def errand(self, until: Callable[[], bool]) -> Script[bool]:
+        """Get food if it is hungry and has none, unless `until` comes true first. Return whether it set out."""
+        interface, now = self._interface, self._interface.status
+        is_hungry = now.food <= HUNGRY or (now.health <= WOUNDED and now.food < timing.WELL_FED)
+        if not is_hungry or now.difficulty == "peaceful" or now.tick < self._postponed:
+            return False
+        interface.keep({})  # what the last assignment needed may be eaten now
+        if spare_food(interface.facts, now.inventory, {}):
+            return False
+        has_set_out = yield from interface.look_in_chests()
+        for _ in range(MOST_IDLE_PLANS):
+            if not (actions := (yield from think(partial(self._plan, interface.state())))):
+                break
+            has_set_out = True
+            for action in actions:
+                yield (step := Assignment(action=action, until=until))
+                if until():
+                    return True
+                if not (step.feedback and step.feedback.ok):
+                    break
+            if spare_food(interface.facts, interface.status.inventory, {}):
+                return True
+        self._postponed = interface.status.tick + POSTPONED_FOR
+        return has_set_out
+
+    def _plan(self, state: State) -> tuple[Action, ...]:
+        """Plan to take food from a chest, or else to hunt. Only famine is a reason to hunt in the dark."""
+        facts = self._interface.facts
+        if meal := next(_stored_food(facts, state), None):
+            return (Action(name="take", args={"object": meal.name, "count": meal.count}),)
+        if not timing.until_night(state.time_of_day) and state.food > FAMISHED:
+            return ()
+        steps = self._decomposer.decompose([Objective(name="meat", count=A_BATCH)], state).steps
+        return RulePlanner(facts).plan(Query(goal=steps[0], state=state)).action_list if steps else ()
+
+    @cached_property
+    def _decomposer(self) -> RuleDecomposer:
+        return RuleDecomposer(self._interface.facts, lambda goal: "")
 
 
 def provisions(facts: GameFacts, state: State, tree: GoalTree) -> Iterator[Objective]:
@@ -124,6 +178,7 @@ def _food(facts: GameFacts, state: State, outlook: Outlook, meals: Mapping[str, 
     idle = outlook.waits and outlook.daylight > EVENING
     short = food < (FOR_LONG if outlook.long else PROVISIONS * outlook.deep)
     if (ailing and not food and state.food < timing.WELL_FED) or (short and (in_passing or idle)):
+        yield from _stored_food(facts, state)
         yield Objective(name="meat", count=sum(held.get(item, 0) for item in meat) + 1)
     raw = max(meat, key=lambda item: meals.get(item, 0))
     handy = held.get("coal") and ("furnace" in held or "furnace" in state.stations)
@@ -131,3 +186,13 @@ def _food(facts: GameFacts, state: State, outlook: Outlook, meals: Mapping[str, 
     if outlook.long and meals.get(raw, 0) > 1 and (handy or idle or worth) and raw in facts.smelting_of:
         cooked = facts.smelting_of[raw].result
         yield Objective(name=cooked, count=held.get(cooked, 0) + min(meals[raw], A_COAL))
+
+
+def _stored_food(facts: GameFacts, state: State) -> Iterator[Objective]:
+    """Ask for a few of the most filling food in the chests, if they are near. Golden food is too dear."""
+    meals = (item for item in spare_food(facts, state.stored, {}) if "golden" not in item)
+    meal = max(
+        (item for item in meals if not facts.items[item].sickens), key=lambda item: facts.items[item].food, default=None
+    )
+    if meal and state.remembered.get("chest", 0) <= CHEST_NEAR:
+        yield Objective(name=meal, count=state.inventory.get(meal, 0) + min(A_BATCH, state.stored[meal]))
