@@ -1,13 +1,13 @@
 """Decomposes objectives of every kind. A `Decomposer` by itself knows only items to hold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from gitm.decomposer.chests import ChestDecomposer, without_deposits
 from gitm.decomposer.goal_tree import Decomposer, GoalTree, Node, post_order
 from gitm.game.facts import GameFacts
 from gitm.objectives.kinds import kind_of
 from gitm.objectives.kinds.kind import Prerequisites
-from gitm.objectives.scoring import refusal
 from gitm.records.plans import OBTAIN, Goal, Objective, State
 
 
@@ -19,8 +19,6 @@ def goal_tree(
         decomposer, state = ChestDecomposer(facts, decomposer), without_deposits(facts, objectives, state)
     if all(objective.is_item for objective in objectives):
         return decomposer.decompose(objectives, state, gather=gather)
-    if reason := refusal(objectives):
-        return GoalTree(reason=reason)
     if any(objective.options for objective in objectives):
 
         def effort(option: Sequence[Objective]) -> tuple[bool, int]:
@@ -31,7 +29,7 @@ def goal_tree(
         return goal_tree(facts, decomposer, chosen, state, gather=gather)
     roots: list[Node] = []
     first_batch = None
-    for needs, goal, reason in _parts(facts, decomposer, objectives, state):
+    for needs, goal, reason in _pooled(_parts(facts, decomposer, objectives, state)):
         tree = decomposer.decompose(needs, state, gather=gather) if needs else GoalTree(reason=reason)
         if tree.reason:
             return tree
@@ -43,6 +41,15 @@ def goal_tree(
             keeps = dict.fromkeys(item for need in needs for item in facts.members(need.name))
             roots.append(Node(goal, list(tree.roots), keeps=tuple(keeps)))
     return GoalTree(roots, first_batch=first_batch)
+
+
+def _pooled(parts: Iterable[Prerequisites]) -> Iterator[Prerequisites]:
+    """The parts, with the needs of several deliveries in a row moved to the first, so that they take one trip."""
+    for deed, group in groupby(parts, lambda part: part.goal and kind_of(part.goal).gathers_first and part.goal.deed):
+        first, *others = group
+        later = (need for other in others for need in other.needs if need not in first.needs) if deed else ()
+        yield first._replace(needs=[*first.needs, *later]) if deed else first
+        yield from (other._replace(needs=[]) if deed else other for other in others)
 
 
 def _parts(

@@ -46,6 +46,10 @@ _NAMES = (
     "say:SayAction",
     "sharing:GiveAction",
     "sharing:PickUpAction",
+    "deliver:DeliverAction",
+    "company:ComeAction",
+    "company:FollowAction",
+    "company:GuardAction",
 )
 _ALL: list[type[ActionSpec]] = [pkgutil.resolve_name(f"gitm.interface.actions.{name}") for name in _NAMES]
 

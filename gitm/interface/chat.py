@@ -31,8 +31,8 @@ class Chat:
 
     def news(self) -> list[Line]:
         """Return what teammates and owners have said since the last call. Other players are ignored."""
-        lines = self._body.heard()[self._read :]
-        self._read += len(lines)
+        heard = self._body.heard()
+        lines, self._read = heard[self._read :], len(heard)
         return [line for line in lines if self._is_heard(line)]
 
     def refusal(self) -> str | None:

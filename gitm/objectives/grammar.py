@@ -1,8 +1,10 @@
 """The grammar of goals. Its verbs, and what each does to its object, come from the kinds of objective.
 
     sentence = clause {("and" | "then" | "or" | "to" | ",") clause}
-    clause   = {courtesy} [verb] object {("and" | "then" | "or" | ",") object} [modifiers]
+    clause   = {courtesy} [verb] object {("and" | "then" | "or" | ",") object} [modifiers] [complement]
     object   = [amount] noun [count] | "it" | "them"
+
+A complement, such as "to me" or "in the chest", is read only in what someone typed, and never in a task file.
 
 "or" binds more tightly than "and". Every word must be accounted for, so that no demand is ever dropped.
 """
@@ -18,6 +20,7 @@ from gitm.objectives.amounts import Amount, leading_amount, trailing_amount
 from gitm.objectives.inventory import checked_count
 from gitm.objectives.kinds import KINDS, kind_of
 from gitm.objectives.kinds.either import either
+from gitm.objectives.kinds.kind import Complement
 from gitm.objectives.modifiers import adds_nothing
 from gitm.objectives.nouns import Context, VerbPhrase, look_up, parts_of
 from gitm.records.errors import InputError
@@ -36,6 +39,7 @@ _THANKS = re.compile(r"(?:(?:^| )(?:,|please|pls|plz|thanks|thank you|thx|for (?
 _GERUND = re.compile(r"(?:go|mind|start|try) (\w+?)(\w?)ing\b")
 _JOINT = re.compile(r"(?:^| )(?:(?:, )?(and then|and|then|or|to)|,) ")
 _PRONOUN = re.compile(r"(?:it|them)(?: |$)")
+_NO_JOINT = re.compile(r" to (?:me|us)\b|(?:(?<=bring me something)|(?<=give me something)) to eat\b")
 _SHARED_NOUN = re.compile(r"^(\w+)(?: , \w+)* (?:, )?(and|or) ((?:an? )?\w+ (\w+))")
 # These clauses only lead up to the next one.
 _PRELUDE = re.compile(
@@ -93,11 +97,12 @@ class Grammar:
             objectives = self._clause(clause)
             if means and not self._asks_no_more(objectives, means):
                 raise _unchecked(means)
-            if parts and parts[-1].objectives is self._last and _PRONOUN.match(self._verb(clause)[1]):
+            if parts and parts[-1].objectives is self._last and _PRONOUN.match(self._complement(clause).rest):
                 if self._context.is_task and any(one.deed == "gain" for one in self._last):
                     raise _unchecked(clause)  # what was gained may be used up by then
                 # In "get bread and eat it", the bread is not to be held at the end.
-                parts[-1] = _Part(parts[-1].joint, [one for one in self._last if not one.is_item])
+                gone = (None, "gain") if any(kind_of(one).gathers_first for one in objectives) else (None,)
+                parts[-1] = _Part(parts[-1].joint, [one for one in self._last if one.deed not in gone])
             parts.append(_Part("or" if joint == "or" else "and", objectives))
             self._last, means = objectives, ""
         if text and (means or not parts):
@@ -109,6 +114,8 @@ class Grammar:
         joint = "and"
         while text:
             for match in _JOINT.finditer(text):
+                if not self._context.is_task and _NO_JOINT.match(text, match.start()):
+                    continue
                 rest = without_courtesy(text[match.end() :])
                 if self._verb(rest)[0] or text.startswith("i ", match.end()):
                     yield joint, without_courtesy(text[: match.start()])
@@ -129,12 +136,20 @@ class Grammar:
             return "", text
         return match[1], rest
 
-    def _clause(self, text: str) -> list[Objective]:
+    def _complement(self, text: str) -> Complement:
+        """The verb of a clause, its objects, and whom it is for."""
         verb, rest = self._verb(text)
+        kinds = () if self._context.is_task else KINDS.values()
+        readings = (kind.complement(self._context, verb, rest) for kind in kinds)
+        return next(filter(None, readings), Complement(verb, rest))
+
+    def _clause(self, text: str) -> list[Objective]:
+        verb, rest, player = self._complement(text)
         parts, joint, amount = list[_Part](), "and", Amount()
         while True:
             before, last_object = parts[-1].objectives[-1] if parts else None, rest
             objectives, amount, rest = self._object(verb, rest, before, amount if joint == "or" else Amount())
+            objectives = [one.model_copy(update={"player": player}) for one in objectives] if player else objectives
             parts.append(_Part(joint, objectives))
             if not (match := _JOINT.match(rest)) or match[1] == "to":
                 break
@@ -196,10 +211,8 @@ class Grammar:
         return look_up(self._facts, parts_of(noun)[0], self._facts.items) or ""
 
     def _asks_no_more(self, objectives: Sequence[Objective], modifiers: str) -> bool:
-        """Whether there are objectives, and these words add no demand to them. What is refused may have any."""
-        return bool(objectives) and all(
-            kind_of(one).refusal([one]) or adds_nothing(self._facts, one, modifiers) for one in objectives
-        )
+        """Whether there are objectives, and these words add no demand to them."""
+        return bool(objectives) and all(adds_nothing(self._facts, one, modifiers) for one in objectives)
 
     def _failure(self, verb: str, text: str, noun: str) -> FreeRequestError:
         """The error for an object that no kind can read."""

@@ -31,7 +31,7 @@ _ANYWHERE = re.compile(
     r"|nearby$|(?<=your )hands? or)\b"
 )
 _BELOW = re.compile(r"\b(?:deep|in the) underground\b")
-_GETTING = (None, "gain", "craft", "mine")
+_GETTING = (None, "gain", "craft", "mine", "give")
 _USUAL = ("stick", "shears", "crafting_table", "furnace", "enchanting_table")
 
 

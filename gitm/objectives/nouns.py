@@ -42,6 +42,22 @@ class Context:
     facts: GameFacts
     is_task: bool = False  # a task's instruction: what its set-up hands out never counts, and a judge is at hand
     present: Sequence[str] = ()  # the mobs of the task's scene
+    owners: Sequence[str] = ()  # the players whom the text may name
+    speaker: str | None = None  # who "me" is; None stands for the first owner
+
+    @property
+    def anyone(self) -> str:
+        """A pattern for the words that name an owner, in a sentence as the grammar gets it."""
+        return "|".join(["me", "us", *map(re.escape, self._owners_by_words)])
+
+    def player(self, words: str) -> str | None:
+        """The owner that words of that pattern name."""
+        return self.speaker if words in ("me", "us") else self._owners_by_words[words]
+
+    @property
+    def _owners_by_words(self) -> dict[str, str]:
+        spellings = ((name.lower(), " ".join(name.lower().replace("_", " ").split())) for name in self.owners)
+        return {words: name for name, both in zip(self.owners, spellings, strict=True) for words in both if words}
 
 
 @dataclass(frozen=True)

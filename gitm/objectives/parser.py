@@ -9,19 +9,24 @@ from gitm.objectives.grammar import FreeRequestError, Grammar
 from gitm.objectives.inventory import checked_count, checked_objectives
 from gitm.objectives.kinds import kind_of
 from gitm.objectives.nouns import Context, look_up
-from gitm.objectives.scoring import refusal
 from gitm.records.errors import InputError
 from gitm.records.plans import FREE, Objective
+from gitm.world.favours import EVERYTHING
 
 LONGEST_GOAL = 1000
 
 
-def read_objectives(facts: GameFacts, text: str, *, or_free: bool = False) -> tuple[Objective, ...]:
-    """Read a goal that someone typed. A free request raises FreeRequestError, or with `or_free`, gives nothing."""
+def read_objectives(
+    facts: GameFacts, text: str, *, or_free: bool = False, owners: Sequence[str] = (), speaker: str | None = None
+) -> tuple[Objective, ...]:
+    """Read a goal that someone typed. A free request raises FreeRequestError, or with `or_free`, gives nothing.
+
+    The text may name any of the `owners`, and "me" is the `speaker`.
+    """
     if len(text) > LONGEST_GOAL:
         raise InputError(f"The goal is longer than {LONGEST_GOAL} characters.")
     try:
-        return _parse(Context(facts), " ".join(text.split()))
+        return _parse(Context(facts, owners=owners, speaker=speaker), " ".join(text.split()))
     except FreeRequestError:
         if or_free:
             return ()
@@ -30,12 +35,10 @@ def read_objectives(facts: GameFacts, text: str, *, or_free: bool = False) -> tu
 
 def read_instruction(facts: GameFacts, text: str, present: Sequence[str] = ()) -> tuple[Objective, ...]:
     """Read a task's instruction, with the mobs `present` in its scene. What the world cannot check is a free task."""
-    free = (Objective(name=text, deed=FREE),)
     try:
-        objectives = _parse(Context(facts, is_task=True, present=present), text)
+        return _parse(Context(facts, is_task=True, present=present), text)
     except InputError:
-        return free
-    return free if refusal(objectives) else objectives
+        return (Objective(name=text, deed=FREE),)
 
 
 def split_goals(facts: GameFacts, words: Sequence[str]) -> list[str]:
@@ -64,7 +67,8 @@ def _parse(context: Context, text: str) -> tuple[Objective, ...]:
     objectives = _summed(one for sentence in sentences(facts, text) for one in grammar.sentence(sentence))
     if not objectives:
         raise InputError('The goal names no item. Try "obtain diamond" or "a chest and 2 torches".')
-    held = (Counter({one.name: one.count}) for one in objectives if kind_of(one).ends_in_items)
+    carried = (one for one in objectives if kind_of(one).ends_in_items or kind_of(one).gathers_first)
+    held = (Counter({one.name: one.count}) for one in carried if one.name != EVERYTHING)
     checked_objectives(facts, sum(held, Counter[str]()))
     counted = (one for one in objectives if not (one.is_item or kind_of(one).is_momentary))
     targets = [(one.deed, name) for one in counted for name in kind_of(one).targets(facts, one.name)]
@@ -77,7 +81,7 @@ def _summed(objectives: Iterable[Objective]) -> tuple[Objective, ...]:
     """The objectives, with the counts added up of those that ask for the same."""
     summed: dict[object, Objective] = {}
     for number, one in enumerate(objectives):
-        key = number if kind_of(one).is_momentary else one.key
+        key = number if kind_of(one).is_momentary else (one.key, one.player)
         count = one.count + (summed[key].count if key in summed and not one.options else 0)
         summed[key] = one.model_copy(update={"count": checked_count(one.name, count)})
     return tuple(summed.values())

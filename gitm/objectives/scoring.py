@@ -1,4 +1,4 @@
-"""Checks a list of objectives: whether it can be attempted, and whether it is met."""
+"""Checks a list of objectives: what it takes, and whether it is met."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -47,12 +47,14 @@ def still_to_do(facts: GameFacts, objectives: tuple[Objective, ...], seen: Obser
     return objectives
 
 
-def refusal(objectives: Sequence[Objective]) -> str | None:
-    """Why these are not attempted, if one is of a kind that gitm understands but cannot do."""
-    objectives = [leaf for one in objectives for leaf in one.leaves]
-    kinds = dict.fromkeys(map(kind_of, objectives))
-    reasons = (kind.refusal([one for one in objectives if kind_of(one) is kind]) for kind in kinds)
-    return next(filter(None, reasons), None)
+def needs_owner(objectives: Sequence[Objective]) -> bool:
+    """Whether any of them is done for a player."""
+    return any(kind_of(leaf).needs_owner for one in objectives for leaf in one.leaves)
+
+
+def is_endless(objectives: Sequence[Objective]) -> bool:
+    """Whether one of them is never met, as "follow me" is, so that the work goes on until it is called off."""
+    return any(kind_of(leaf).is_endless(leaf) for one in objectives for leaf in one.leaves)
 
 
 def check_objectives(facts: GameFacts, objectives: Sequence[Objective]) -> None:

@@ -25,6 +25,8 @@ class Objective(Record):
     count: int = 1
     deed: str | None = None  # its kind, one of `gitm.objectives.kinds`; None is to hold
     options: tuple[tuple["Objective", ...], ...] = Field(default=(), exclude_if=lambda value: not value)  # for "or"
+    player: str | None = Field(default=None, exclude_if=lambda value: not value)  # for whom; None is the first owner
+    all_held: bool = Field(default=False, exclude_if=lambda value: not value)  # at the start, as in "give me the logs"
 
     @property
     def is_item(self) -> bool:
@@ -68,6 +70,7 @@ class Goal(Record):
     any_of: str | None = None  # a group, such as log, of which any member will do as well as the object
     unverified: bool = False  # a model named this route, and the game's facts have not confirmed it
     deed: str | None = None  # the kind of objective, if the object is not just to be got
+    player: str | None = Field(default=None, exclude_if=lambda value: not value)  # as in its objective
 
     @property
     def is_item(self) -> bool:

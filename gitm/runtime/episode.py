@@ -19,7 +19,7 @@ from gitm.llm.baselines import IDLE, baseline_for
 from gitm.llm.exchange import AnswerSource
 from gitm.memory.snapshot import Snapshot
 from gitm.memory.store import MemoryStore
-from gitm.objectives.scoring import refusal
+from gitm.objectives.scoring import needs_owner
 from gitm.records.errors import GitmError, is_interrupt
 from gitm.records.events import Died, Event, Interpreted, InventoryChanged, Listener, Planned, Said
 from gitm.records.plans import counts_by_key
@@ -35,6 +35,8 @@ from gitm.runtime.world_factory import PreparedWorld
 from gitm.tasks.formats import arena_of
 from gitm.tasks.task import NOTHING_NEEDED, Task
 from gitm.team.teammates import teammate
+
+NO_OWNER = "A team, or an agent in an evaluation, has no owner to do that for."
 
 
 class EventCounts:
@@ -138,8 +140,8 @@ class EpisodeSession(Session):
         """Play to the end. What cuts it short is kept as the episode's failure, so that there is still a result."""
         episode, referee = self.episode, self.referee
         try:
-            if self.prepared.team and (reason := refusal(referee.goal)):
-                return self.result(Stop("infeasible", reason))
+            if needs_owner(referee.goal) and not self.prepared.owners:
+                return self.result(Stop("infeasible", NO_OWNER))
             sources = self._goal_sources()
             self.run(episode.last_tick, referee.is_over, sources)
         except GitmError as error:

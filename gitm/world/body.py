@@ -120,6 +120,9 @@ class Body(Protocol):
     def players(self) -> Sequence[Person]:
         """Return the other players nearby, in sight or not."""
 
+    def is_online(self, name: str) -> bool:
+        """Return whether the list of players has this name, in any letter case."""
+
     def heard(self) -> ChatLog:
         """Return the chat so far. Its length only grows, though the oldest lines are forgotten."""
 

@@ -176,12 +176,14 @@ class Toss(Primitive):
     count: int
     toward: Position  # a step along x or z
     enchanted: bool = False  # those before the plain ones
+    to: str | None = None  # the player for whom: the statistics count "give ITEM" as that one picks it up
 
 
 class Wait(Primitive):
     """Do nothing for so many ticks."""
 
     ticks: int
+    near: tuple[str, str] | None = field(default=None, kw_only=True)  # counted as "come", "follow" or "guard", and whom
 
 
 class Inspect(Primitive):

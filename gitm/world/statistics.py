@@ -11,6 +11,7 @@ from gitm.game.rows import ANY_BLOCK, Block, Structure
 from gitm.game.timing import ATTACK_REACH, DAY
 from gitm.world import primitives as do
 from gitm.world.body import Body, Creature
+from gitm.world.favours import Favours
 from gitm.world.reach import at_arms_length
 
 NEAR = 8  # blocks; beyond all reach
@@ -32,6 +33,7 @@ class Statistics:
         self._held: str | None = None
         self._block = palette.blocks[0]
         self._foe: Creature | None = None
+        self.favours = Favours(body, palette, self._add)
 
     def standing(self, block: Callable[[Position], Block]) -> dict[Position, str]:
         """Return the item in each cell where the body placed a block that is still there."""
@@ -40,6 +42,7 @@ class Statistics:
 
     def begin(self, primitive: do.Primitive) -> None:
         """Note the block or mob that the primitive may remove."""
+        self.favours.begin(primitive)
         if isinstance(primitive, do.Dig | do.Attack | do.Pillar):
             now = self._body.status()
             self._feet, self._held = now.position, now.held
@@ -56,6 +59,7 @@ class Statistics:
         now = self._body.status()
         if now.tick >= DAY and not now.deaths and (days := now.tick // DAY - self.counts.get("survive day", 0)):
             self._add("survive", "day", days)
+        self.favours.end(primitive)
         match primitive:
             case do.Move():
                 self._arrived(now.position)

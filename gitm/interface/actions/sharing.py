@@ -1,22 +1,19 @@
 """What only a team needs: handing over, and picking up what was handed over."""
 
 import math
-from typing import Annotated
 
-from pydantic import Field
-
-from gitm.game.palette import LIQUID, SIDES, SOLID, Position, shifted
-from gitm.interface.actions.spec import ActionSpec, Coordinates, Count, Name, held_item
+from gitm.game.palette import SIDES, SOLID, Position, shifted
+from gitm.interface.actions.spec import ActionSpec, Coordinates, Count, Name, PlayerName, held_item
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import clear, is_at, travel
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.items import pick_up
 from gitm.interface.skills.journeys import LEG, go_to
+from gitm.interface.skills.throwing import landing
 from gitm.world.primitives import TOSS_DISTANCE, Toss
 from gitm.world.scheduler import Routine
 
 MAX_APPROACHES = 6
-DEEPEST_DROP = 3
 
 
 class GiveAction(ActionSpec):
@@ -24,7 +21,7 @@ class GiveAction(ActionSpec):
 
     name = "give"
     needs_team = True
-    to: Annotated[str, Field(max_length=40)]
+    to: PlayerName
     object: Name
     count: Count = 1
     at: Coordinates | None = None
@@ -78,7 +75,7 @@ def _line_up(player: Player, mate: str) -> Routine[Position]:
         if (at := player.sight.player(player.position, mate) or last_seen) is None:
             raise ActionError(f"{mate} is not in sight; ask where it is")
         last_seen, beside = at, Destination.around(at, 1, below=1, above=1)
-        landings = {way: spot for way in SIDES if (spot := _landing(player, way))}
+        landings = {way: spot for way in SIDES if (spot := landing(player, player.position, way))}
         if landings:
             way = min(landings, key=lambda way: math.dist(landings[way], at))
             if math.dist(landings[way], at) < 2 or is_at(player, beside):
@@ -91,21 +88,7 @@ def _line_up(player: Player, mate: str) -> Routine[Position]:
 
 
 def _lands_by(player: Player, at: Position) -> bool:
-    return any((spot := _landing(player, way)) and math.dist(spot, at) < 1.5 for way in SIDES)
-
-
-def _landing(player: Player, way: Position) -> Position | None:
-    """Return where a throw lands; None if the thrower would pick it up, or it would fall far or into another liquid."""
-    voxel_map, at, flown = player.voxel_map, shifted(player.position, 0, 1, 0), 0
-    while flown < TOSS_DISTANCE and not voxel_map.has(ahead := shifted(at, *way), SOLID):
-        at, flown = ahead, flown + 1
-    for _ in range(DEEPEST_DROP):
-        if voxel_map.has(at, LIQUID):
-            return at if flown > 1 and voxel_map.block(at) is voxel_map.block(player.position) else None
-        if voxel_map.has(below := shifted(at, 0, -1, 0), SOLID):
-            return at if flown > 1 else None
-        at = below
-    return None
+    return any((spot := landing(player, player.position, way)) and math.dist(spot, at) < 1.5 for way in SIDES)
 
 
 def _make_niche(player: Player) -> Routine[None]:

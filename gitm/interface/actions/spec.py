@@ -27,6 +27,7 @@ NameOrCave = Annotated[str, Field(max_length=80), AfterValidator(_resolve_or_cav
 Height = Annotated[int, Field(ge=MIN_Y, lt=MIN_Y + HEIGHT)]
 Count = Annotated[int, Field(ge=1, le=2304)]
 Across = Annotated[int, Field(ge=-BORDER, le=BORDER)]
+PlayerName = Annotated[str, Field(max_length=40)]
 Coordinates = tuple[Across, Height, Across]
 
 

@@ -20,7 +20,12 @@ _NAMES = (
     "equip:EquipKind",
     "eat:EatKind",
     "go:GoKind",
+    "chests:StoreKind",
+    "chests:TakeKind",
     "give:GiveKind",
+    "company:ComeKind",
+    "company:FollowKind",
+    "company:GuardKind",
     "gain:GainKind",
     "hold:HoldKind",  # after the others, which read some of its verbs more exactly
     "either:EitherKind",

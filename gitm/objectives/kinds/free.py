@@ -12,10 +12,10 @@ class FreeKind(ObjectiveKind):
     name = FREE
     shows_progress, ends_with_plan = False, True
     verbs = (
-        *("activate", "beat", "breed", "brew", "burn", "carve", "clear", "climb", "close", "come", "defend", "deposit"),
-        *("destroy", "dig down", "drink", "drop", "explore", "feed", "flatten", "fly", "follow", "get rid of", "guard"),
-        *("heal", "hide", "jump", "lead", "light", "open", "protect", "put", "repair", "return", "ride", "sail", "say"),
-        *("sell", "shear", "shoot", "stay", "stop", "store", "swim", "take", "tame", "throw", "trade", "use", "wait"),
+        *("activate", "beat", "breed", "brew", "burn", "carve", "clear", "climb", "close"),
+        *("destroy", "dig down", "drink", "drop", "explore", "feed", "flatten", "fly", "get rid of"),
+        *("heal", "hide", "jump", "lead", "light", "open", "put", "repair", "return", "ride", "sail", "say"),
+        *("sell", "shear", "shoot", "stay", "stop", "swim", "take", "tame", "throw", "trade", "use", "wait"),
     )
     limits = dict.fromkeys(verbs, "With --model it is attempted, but not scored.")
 

@@ -1,10 +1,10 @@
 """What every kind of objective has: its wording, its prerequisites, its rule plan and its check."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Mapping
 from typing import ClassVar, NamedTuple, Protocol
 
 from gitm.game.facts import GameFacts
-from gitm.objectives.nouns import VerbPhrase
+from gitm.objectives.nouns import Context, VerbPhrase
 from gitm.records.plans import Action, Goal, Objective, Query, State
 
 
@@ -29,6 +29,14 @@ class Prerequisites(NamedTuple):
     reason: str | None = None  # why it cannot be done from this state, if so
 
 
+class Complement(NamedTuple):
+    """A clause without the words that say for whom or where, and with the verb that these words call for."""
+
+    verb: str
+    rest: str
+    player: str | None = None
+
+
 class ObjectiveKind:
     """A kind of objective. The defaults suit one that the world's statistics count, and that one action does."""
 
@@ -47,6 +55,12 @@ class ObjectiveKind:
     ends_with_plan: ClassVar[bool] = False  # and the objective too, if that plan says that it is done
     is_fight: ClassVar[bool] = False  # no errand interrupts it, and a reflex may meet it
     is_long: ClassVar[bool] = False  # it lasts into the night, so the agent gets food and a weapon
+    needs_owner: ClassVar[bool] = False  # it is done for a player
+    gathers_first: ClassVar[bool] = False  # several in a row get all their prerequisites before the first is done
+
+    def complement(self, context: Context, verb: str, rest: str) -> Complement | None:
+        """A typed clause as it is to be read, if words such as "to me" or "in the chest" make it one of this kind."""
+        return None
 
     def read(self, phrase: VerbPhrase) -> Objective | None:
         """The objective that one of its verbs asks for with this object, or None if it is not for this kind."""
@@ -77,9 +91,9 @@ class ObjectiveKind:
         done = 0 if objective.is_item or self.is_momentary else self.progress(facts, objective.name, seen)
         return objective.model_copy(update={"count": objective.count + done})
 
-    def refusal(self, objectives: Sequence[Objective]) -> str | None:
-        """Why these objectives of this kind are not attempted, if gitm understands it but cannot do it."""
-        return None
+    def is_endless(self, objective: Objective) -> bool:
+        """Whether it is never met, and goes on until it is called off."""
+        return False
 
     def prerequisites(self, facts: GameFacts, objective: Objective, goal: Goal, state: State) -> Prerequisites:
         """The prerequisites, and the goal filled in for this kind. `goal.count` is how much is left to do."""
@@ -89,6 +103,20 @@ class ObjectiveKind:
         """The rule planner's actions. Those in `search` bring the goal's source into sight."""
         count = 1 if self.one_at_a_time else query.goal.count
         return [*search, Action(name=self.action, args={"object": query.goal.object, "count": count})]
+
+    def dead_end(self, query: Query) -> str | None:
+        """Why the rule planner tries no more, as a sentence for the user, if the last failure leaves no hope."""
+        return None
+
+
+def last_failure(query: Query, *phrases: str) -> str | None:
+    """The message that the last plan failed with, as a sentence, if it has one of these phrases in it."""
+    last = query.history[-1].feedback[-1] if query.history else None
+    if not last or last.ok or not any(phrase in last.message for phrase in phrases):
+        return None
+    is_name = any(last.message.partition(" ")[2].startswith(phrase) for phrase in phrases)
+    sentence = last.message if is_name else last.message[0].upper() + last.message[1:]
+    return sentence if sentence.endswith("?") else f"{sentence}."
 
 
 def count_held(facts: GameFacts, name: str, held: Mapping[str, int]) -> int:

@@ -85,12 +85,18 @@ class EmbeddedBody(PlayerEntity):
         return [mob.view for mob in self.mobs.present.values()]
 
     def players(self) -> list[Person]:
-        return [Person(body.username, body.position) for body in self.world.bodies if body is not self]
+        return [Person(body.username, body.position) for body in self.world.players if body is not self]
+
+    def is_online(self, name: str) -> bool:
+        return any(body.username.lower() == name.lower() for body in self.world.players)
 
     def say_now(self, line: Say) -> bool:
         with suppress(RefusedError):
             self.say(line)
         return True
+
+    def thrown_was_taken(self, player: str, item: str, count: int) -> None:
+        self.statistics.favours.picked_up(player, item, count)
 
     def start(self, primitive: Primitive) -> None:
         self._outcome = None

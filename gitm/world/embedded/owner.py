@@ -12,7 +12,7 @@ class OwnerBody(EmbeddedBody):
 
     def __init__(self, world: EmbeddedWorld, name: str, at: Position) -> None:
         super().__init__(world, world.mobs, at, {}, name, 1)
-        world.bodies.append(self)
+        world.onlookers.append(self)
 
     def speak(self, text: str, *, is_whisper: bool = False) -> None:
         """Say a line at once, without the clock running."""
@@ -24,5 +24,5 @@ class OwnerBody(EmbeddedBody):
 
     def feel_surroundings(self) -> None:
         """Fall if nothing holds the body, and pick up what lies near."""
-        self.position = self.world.floor_under(self.position, through_liquid=False)
-        self.world.item_entities.pick_up(self.inventory, self.position)
+        self.position = self.world.footing(self.position)
+        self.world.item_entities.pick_up(self)

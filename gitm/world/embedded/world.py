@@ -47,7 +47,7 @@ class EmbeddedWorld(EmbeddedLevel):
 
     def close(self) -> None:
         """Free the memory of the world, its terrain and its bodies. None of them can be used afterwards."""
-        dismantle(*self.bodies, self.mobs, self.spawning, self.terrain, self)
+        dismantle(*self.players, self.mobs, self.spawning, self.terrain, self)
 
     def _find_land(self, biome: str | None) -> Position:
         """Find a place to spawn. In an ocean or a river, the surface of the water will do."""

@@ -134,6 +134,9 @@ class Bot:
     def players(self) -> list[Person]:
         return self._players
 
+    def is_online(self, name: str) -> bool:
+        return name.lower() in self._online
+
     def heard(self) -> ChatLog:
         return self._heard
 
@@ -317,6 +320,9 @@ class Bot:
         self._players = [Person(name, tuple(at)) for name, at in senses["players"]]
         for line in senses["heard"]:
             self._heard.append(Line(*line))
+        self._online = {name.lower() for name in senses["online"]}
+        for pickup in senses["pickups"]:
+            self._statistics.favours.picked_up(*pickup)
         self._fallen.update(senses["fallen"])
         self._biome: str = senses["biome"]
         self._loose = [LooseItem(name, tuple(at)) for name, at in senses["loose"]]

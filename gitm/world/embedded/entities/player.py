@@ -65,7 +65,7 @@ class PlayerEntity:
             chat.append(line)
             return
         check_whisper(say.to)
-        listeners = [body for body in self.world.bodies if body.username.lower() == say.to.lower()]
+        listeners = [body for body in self.world.players if body.username.lower() == say.to.lower()]
         require(listeners, f"{say.to} is not in the game")
         chat.append(line, to=listeners[0].heard())
 
@@ -75,6 +75,9 @@ class PlayerEntity:
             self.world.alert()
         if at[0] == self.position[0] and at[2] == self.position[2]:
             self.feel_surroundings()
+
+    def thrown_was_taken(self, player: str, item: str, count: int) -> None:
+        """Hear that a player has picked up items which this one threw."""
 
     def effect(self, name: str) -> int:
         level, end = self.effects.get(name, (0, 0))
@@ -125,7 +128,7 @@ class PlayerEntity:
             self.vitals.land(fallen, world.block(rest))
             if self.vitals.health <= 0:
                 self._die()
-        world.item_entities.pick_up(self.inventory, self.position)
+        world.item_entities.pick_up(self)
         if not self._pulsing and not self.vitals.at_ease(*self._touching()):
             self._pulsing = True
             safe = self.vitals.is_safe(*self._touching()[:3])

@@ -44,12 +44,17 @@ class BlockGrid:
         self.blocks = BlockStore(terrain)
         self._properties: dict[Position, Properties] = {}  # of the blocks that were set with any
         self.bodies: Sequence[Occupant] = []
+        self.onlookers: list[Occupant] = []  # players whom mobs ignore, and around whom nothing spawns or grows
         self.tick = 0
         self.stopped_at: int | None = None  # the time of day, while the sun stands still
         self._skipped = 0  # ticks of the sun that the clock has not run
         self._events: list[tuple[int, int, Callable[[], None]]] = []
         self._order = itertools.count()
         self._alerted = False
+
+    @property
+    def players(self) -> list[Occupant]:
+        return [*self.bodies, *self.onlookers]
 
     @property
     def time_of_day(self) -> int:
@@ -110,7 +115,7 @@ class BlockGrid:
     def change_properties(self, at: Position, **changes: str) -> None:
         """Change a block in place, as in opening a door. Nothing around it breaks or spills."""
         BlockGrid.set_block(self, at, self.block(at).name, self.properties(at) | changes)
-        for body in self.bodies:
+        for body in self.players:
             body.block_changed(at, self.blocks[at])
 
     def footing(self, at: Position) -> Position:

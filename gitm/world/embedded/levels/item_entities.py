@@ -1,15 +1,18 @@
 """Items that lie in the world."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from gitm.game.palette import Position, shifted
 from gitm.game.timing import PICKUP_DELAY, fall_ticks
-from gitm.world.embedded.levels.grid import BlockGrid
-from gitm.world.embedded.levels.inventory import Inventory, Slot
+from gitm.world.embedded.levels.grid import BlockGrid, Occupant
+from gitm.world.embedded.levels.inventory import Slot
 
 LIFETIME = 6000
 PLOT = 2  # piles are filed by squares of two to this power
 RISE = 10  # ticks for an item to float up one block
+
+PickupListener = Callable[[str, str, int], None]  # is told the player, the item and the count
 
 
 @dataclass(eq=False)
@@ -19,6 +22,7 @@ class ItemEntity:
     slot: Slot
     at: Position
     ready: int  # the tick from which it can be picked up
+    thrower: PickupListener | None = None  # if a player threw it
 
 
 class ItemEntities:
@@ -38,9 +42,9 @@ class ItemEntities:
         across, along = (range((n - within) >> PLOT, ((n + within) >> PLOT) + 1) for n in (x, z))
         return [pile for i in across for k in along for pile in self._plots.get((i, k), ())]
 
-    def drop(self, slot: Slot, at: Position, delay: int = PICKUP_DELAY) -> None:
+    def drop(self, slot: Slot, at: Position, delay: int = PICKUP_DELAY, thrower: PickupListener | None = None) -> None:
         if slot.count:
-            pile = ItemEntity(slot, at, self._world.tick + delay)
+            pile = ItemEntity(slot, at, self._world.tick + delay, thrower)
             self._plots.setdefault((at[0] >> PLOT, at[2] >> PLOT), []).append(pile)
             self._world.after(LIFETIME, lambda: self._remove(pile))
             self._let_fall(pile)
@@ -50,12 +54,18 @@ class ItemEntities:
             if pile.at == at:
                 self._let_fall(pile)
 
-    def pick_up(self, inventory: Inventory, feet: Position) -> None:
-        x, y, z = feet
-        for pile in self.around(feet, 1):
+    def pick_up(self, body: Occupant) -> None:
+        """Have a player pick up what lies near. An onlooker takes only what was thrown."""
+        x, y, z = body.position
+        for pile in self.around(body.position, 1):
+            if not pile.thrower and body in self._world.onlookers:
+                continue
             px, py, pz = pile.at
             if -1 <= px - x <= 1 and -1 <= pz - z <= 1 and 0 <= py - y <= 2 and pile.ready <= self._world.tick:
-                inventory.add(pile.slot)
+                before = pile.slot.count
+                body.inventory.add(pile.slot)
+                if pile.thrower and pile.slot.count < before:
+                    pile.thrower(body.username, pile.slot.item, before - pile.slot.count)
                 if not pile.slot.count:
                     self._remove(pile)
 
@@ -72,8 +82,8 @@ class ItemEntities:
             world.after(pile.ready - world.tick, self._offer)
 
     def _offer(self) -> None:
-        for body in self._world.bodies:
-            self.pick_up(body.inventory, body.position)
+        for body in self._world.players:
+            self.pick_up(body)
 
     def _remove(self, pile: ItemEntity) -> None:
         plot = pile.at[0] >> PLOT, pile.at[2] >> PLOT

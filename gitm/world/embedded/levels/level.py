@@ -59,7 +59,7 @@ class EmbeddedLevel(BlockGrid):
                 self._loosen(position)
         self.fluids.disturb(at)
         self.item_entities.settle(above)
-        for body in self.bodies:
+        for body in self.players:
             body.block_changed(at, self.blocks[at])
         if not self.is_solid(at) and not self.block(at).swings:
             self._break_attached(at)

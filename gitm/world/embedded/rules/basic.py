@@ -74,13 +74,13 @@ class BasicRules(BaseRules):
             world.change_properties(cell, open=is_open)
 
     def _everyone(self) -> list[Position]:
-        return [*(body.position for body in self._world.bodies), *(mob.at for mob in self._mobs.present.values())]
+        return [*(body.position for body in self._world.players), *(mob.at for mob in self._mobs.present.values())]
 
     def pillar(self, pillar: do.Pillar) -> PrimitiveRun:
         yield timing.JUMP
         feet = self._body.position
         self._require_held({pillar.item: 1})
-        others = [body.position for body in self._world.bodies if body is not self._body]
+        others = [body.position for body in self._world.players if body is not self._body]
         check_pillar(self._facts, self._world.block, pillar.item, feet, others)
         self._held.take(pillar.item, 1)
         self._body.tire(vitals.JUMP)
@@ -110,7 +110,7 @@ class BasicRules(BaseRules):
             if not self._world.is_solid(ahead := shifted(at, toss.toward[0], 0, toss.toward[2])):
                 at = ahead
         for slot in self._held.take(toss.item, toss.count, enchanted=toss.enchanted):
-            self._world.item_entities.drop(slot, at, TOSS_DELAY)
+            self._world.item_entities.drop(slot, at, TOSS_DELAY, self._body.thrown_was_taken)
         self._body.feel_surroundings()
 
     def say(self, say: do.Say) -> PrimitiveRun:

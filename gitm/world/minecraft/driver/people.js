@@ -34,6 +34,12 @@ class People {
     return name ? [name, line.slice(`<${name}> `.length)] : []
   }
 
+  // Those who are heard, and in the list of players.
+  online () {
+    const team = this.team.map((name) => name.toLowerCase())
+    return Object.keys(this.bot.players).filter((name) => team.includes(name.toLowerCase()))
+  }
+
   report () {
     const { entities, entity: self, uuidToUsername } = this.bot
     return Object.values(entities)

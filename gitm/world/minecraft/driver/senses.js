@@ -1,6 +1,7 @@
 // What Python is told of the bot and its surroundings.
 const zlib = require('zlib')
 const { Vec3 } = require('vec3')
+const { Throws } = require('./throws')
 
 const MIN_Y = -64
 const HEIGHT = 384
@@ -10,6 +11,7 @@ const DIFFICULTIES = ['peaceful', 'easy', 'normal', 'hard']
 class Senses {
   constructor (bot, names, states, legs, windows, creatures, people, deaths) {
     Object.assign(this, { bot, names, states, legs, windows, creatures, people, deaths })
+    this.throws = new Throws(bot, names)
     this.changes = []
     this.arrivals = []
     this.air = FULL_AIR
@@ -60,6 +62,8 @@ class Senses {
       creatures: this.creatures.report(),
       fallen: this.creatures.fallen.splice(0),
       players: this.people.report(),
+      online: this.people.online(),
+      pickups: this.throws.pickups.splice(0),
       heard: this.people.lines.splice(0),
       changes: this.changes.splice(0),
       arrivals: this.arrivals.splice(0)

@@ -1,0 +1,72 @@
+"""Putting items into a chest, and taking them out."""
+
+import re
+
+from gitm.game.facts import GameFacts
+from gitm.objectives.kinds.kind import Complement, ObjectiveKind, Observed, Prerequisites, last_failure
+from gitm.objectives.kinds.transfer import TransferKind
+from gitm.objectives.nouns import Context, VerbPhrase, drop_of
+from gitm.records.plans import Action, Goal, Objective, Query, State
+from gitm.world.favours import EVERYTHING
+
+_CHEST = r"(?:(?:the|a|my|our|your|this|that) )?(?:chests?|barrels?|storage)"
+_INTO = re.compile(rf"(?P<what>.+?)(?: away| back)? (?:in|into|in to|inside|to) {_CHEST}")
+_AWAY = re.compile(r"(?:away |back )(?P<what>.+)|(?P<before>.+) (?:away|back)")
+_OUT_OF = re.compile(rf"(?:out )?(?P<what>.+?)(?: out| back)? (?:from|out of) {_CHEST}")
+_PUTTING = ("put", "place", "drop", "bring", "take", "deliver", "throw", "toss", "return")
+_GETTING = ("take", "get", "grab", "fetch", "collect", "pick up")
+
+
+class StoreKind(TransferKind):
+    """Have `count` more of an item in the chests. With no chest to use, the agent makes one."""
+
+    name, action, hint = "store", "store", "The store action does it."
+    verbs = ("store", "stash", "deposit")
+    limits = dict.fromkeys((*verbs, "put"), 'It puts items into a chest, as in "put 3 logs in the chest".')
+
+    def complement(self, context: Context, verb: str, rest: str) -> Complement | None:
+        if verb in (*self.verbs, *_PUTTING) and (said := _INTO.fullmatch(rest)):
+            return Complement("store", said["what"])
+        if verb in (*self.verbs, "put") and (said := _AWAY.fullmatch(rest)):
+            return Complement("store", said["what"] or said["before"])
+        return None
+
+    def progress(self, facts: GameFacts, name: str, seen: Observed) -> int:
+        """What was taken out counts against what was put in."""
+        return super().progress(facts, name, seen) - TakeKind().progress(facts, name, seen)
+
+    def prerequisites(self, facts: GameFacts, objective: Objective, goal: Goal, state: State) -> Prerequisites:
+        own = super().prerequisites(facts, objective, goal, state)
+        if own.reason or "chest" in state.places:
+            return own
+        return own._replace(needs=[*own.needs, Objective(name="chest")])
+
+    def rule_plan(self, facts: GameFacts, query: Query, search: list[Action]) -> list[Action]:
+        if query.goal.object != EVERYTHING:
+            return super().rule_plan(facts, query, search)
+        held = [item for item in query.state.inventory if not facts.items[item].token]
+        return [Action(name=self.action, args={"object": item}) for item in held]
+
+    def dead_end(self, query: Query) -> str | None:
+        return last_failure(query, "the chests are full")
+
+
+class TakeKind(ObjectiveKind):
+    """Take `count` of an item out of the chests that the agent may use."""
+
+    name, action, hint = "take", "take", "The take action does it."
+    verbs = ("withdraw",)
+    limits = dict.fromkeys((*verbs, "take"), 'It takes items out of a chest, as in "take 3 bread from the chest".')
+
+    def complement(self, context: Context, verb: str, rest: str) -> Complement | None:
+        said = _OUT_OF.fullmatch(rest) if verb in (*self.verbs, *_GETTING) else None
+        return said and Complement("withdraw", said["what"])
+
+    def read(self, phrase: VerbPhrase) -> Objective | None:
+        if phrase.context.is_task or not (phrase.item and phrase.row) or phrase.row.token:
+            return None
+        is_literal = phrase.noun == phrase.item or phrase.item in phrase.facts.dropped_by
+        return phrase.objective(self.name, phrase.item if is_literal else drop_of(phrase.facts, phrase.item))
+
+    def dead_end(self, query: Query) -> str | None:
+        return last_failure(query, "hold no more", "no chest", "no room")
