@@ -102,6 +102,13 @@ def test_lower_or_higher_terrain_is_another_world(scene, store, block, low, high
     assert not store.load(recall.name).of_kind("home", "chest")
 
 
+def test_a_cellar_dug_around_it_is_no_other_world(scene, store):
+    settle(scene, store)
+    later = Scene(scene.resources).fill("oak_planks", (6, 60, 6), (17, 65, 17)).fill("air", (7, 61, 7), (16, 64, 16))
+    player, _ = join(later, store, at=(11, 61, 11))
+    assert player.base.notices() == []
+
+
 def test_what_it_was_told_in_this_run_outlasts_noticing_the_reset(scene, store):
     settle(scene, store)
     later = Scene(scene.resources).fill("air", (-24, 61, -24), (70, 63, 24))

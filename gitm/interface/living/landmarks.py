@@ -1,6 +1,7 @@
 """Compares remembered blocks with what is seen now, and so notices a world that has been reset."""
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Collection
 from typing import Literal
@@ -14,10 +15,11 @@ from gitm.world.volume import RANGE
 Reset = Literal["terrain", "things"]  # it is another world; or only what was made in it is gone
 
 SURFACE = ("grass_block", "sand", "red_sand", "podzol", "mycelium", "snow_block")
-SAMPLED_AT = (-18, -9, -3, 3, 9, 18)  # blocks from the centre, along x and z
+SAMPLED_AT = (-20, -15, -11, -8, -5, -2, 2, 5, 8, 11, 15, 20)  # blocks from the centre, along x and z
 SAMPLED_DEPTH = 16  # blocks above and below the centre
 BURIED_FROM, BURIED_TO = 3, 40  # blocks above a sample, where another surface contradicts it
-SEVERAL_SAMPLES, SEVERAL_THINGS = 6, 3
+SEVERAL_SAMPLES, SEVERAL_THINGS = 8, 3
+WIDER_THAN_A_PIT = 16  # blocks between two missing samples
 
 
 def seen_block(player: Player, at: Position) -> Block | None:
@@ -51,10 +53,17 @@ class Landmarks:
         self.ground: dict[Position, str] = {}
         self.unseen: set[Position] = set()  # remembered from an earlier run, and not seen in this one
         self._found, self._missing = Counter[Reset](), Counter[Reset]()
+        self._holes: list[Position] = []  # the missing samples
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether more of the ground was missing than was found."""
+        return self._missing["terrain"] > self._found["terrain"]
 
     def expect(self, places: Collection[Position]) -> None:
         """Count anew, for these places."""
         self.unseen, self._found, self._missing = set(places), Counter(), Counter()
+        self._holes.clear()
 
     def check(self) -> Reset | None:
         """Compare the landmarks in range with the map, and say what was reset if several of them are missing."""
@@ -62,25 +71,29 @@ class Landmarks:
         self._check_chests()
         self._check_placed()
         found, missing = self._found, self._missing
-        if missing["terrain"] >= SEVERAL_SAMPLES and missing["terrain"] > 2 * found["terrain"]:
+        if found["things"]:
+            return None
+        is_mostly_missing = missing["terrain"] >= max(SEVERAL_SAMPLES, 2 * found["terrain"] + 1)
+        if is_mostly_missing and any(math.dist(at, self._holes[0]) > WIDER_THAN_A_PIT for at in self._holes):
             return "terrain"
-        if missing["things"] >= SEVERAL_THINGS and not found["things"]:
+        if missing["things"] >= SEVERAL_THINGS:
             return "things" if found["terrain"] > missing["terrain"] else "terrain"
         return None
 
     def _check_ground(self) -> None:
         player = self._player
-        for at in self.unseen & self.ground.keys():
+        for at in [at for at in self.ground if at in self.unseen and self._is_in_range(at)]:
             above = (seen_block(player, (at[0], at[1] + up, at[2])) for up in range(BURIED_FROM, BURIED_TO))
             if seen_block(player, at):
                 stands = player.voxel_map.has(at, SOLID)
-            elif self._is_in_range(at) and any(block and block.name in SURFACE for block in above):
+            elif any(block and block.name in SURFACE for block in above):
                 stands = False
             else:
                 continue
             self._count(at, "terrain", stands=stands)
             if not stands:
                 del self.ground[at]
+                self._holes.append(at)
 
     def _check_chests(self) -> None:
         player = self._player

@@ -12,7 +12,7 @@ from gitm.memory.world_store import WorldStore
 from gitm.records.errors import InputError
 
 CHECK_EVERY = TICKS_PER_SECOND  # while the body stays in one place
-SAMPLED_WITHIN, MOST_SAMPLES = 32, 144  # blocks from a centre; and samples in all
+SAMPLED_WITHIN, MOST_SAMPLES = 32, 288  # blocks from a centre; and samples in all
 OF_THE_TERRAIN: tuple[EntryKind, ...] = ("home", "place", "sighting", "ground")  # still true of the same seed
 NOTICES: dict[Reset, str] = {
     "terrain": "This is not the world that I remember, so I forgot my old home, places and chests.",
@@ -86,8 +86,10 @@ class WorldRecall:
     def _sample_ground(self) -> None:
         """Sample the terrain where the agent first joined, and around home."""
         player, ground = self._player, self._landmarks.ground
+        if ground and self._landmarks.is_in_doubt:  # samples of a new world would vouch for the old one
+            return
         for centre in filter(None, (None if ground else player.position, player.base.home)):
-            if sum(math.dist(at, centre) < SAMPLED_WITHIN for at in ground) < 2 * SEVERAL_SAMPLES:
+            if sum(math.dist(at, centre) < SAMPLED_WITHIN for at in ground) < 4 * SEVERAL_SAMPLES:
                 ground.update(sample_ground(player, centre))
         for at in list(ground)[MOST_SAMPLES // 2 : -MOST_SAMPLES // 2]:  # of homes between the first and the last
             del ground[at]
