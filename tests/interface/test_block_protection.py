@@ -115,7 +115,7 @@ def test_a_route_goes_round_a_wall_of_natural_blocks(scene, guest, wall):
 
 
 def test_a_guest_shut_in_a_cabin_does_not_break_out(scene, guest):
-    house(scene, "oak_log", "grass_block", "oak_log").fill("oak_door", (9, 64, 0), (9, 65, 0))
+    house(scene, "oak_log", "grass_block", "oak_log").fill("iron_door", (9, 64, 0), (9, 65, 0))
     built = dict(scene.terrain.blocks)
     guest(INSIDE, iron_axe=1, iron_pickaxe=1)
     assert not scene.act("explore", object="log").ok

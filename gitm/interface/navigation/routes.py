@@ -7,21 +7,46 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gitm.game.palette import FIRST_BLOCK, LIQUID, MIN_Y, SOLID, UNKNOWN, WATER, Cells, Flags, Position, shifted
-from gitm.interface.navigation.steps import Costs, builds, landing, step_cost
+from gitm.game.palette import (
+    FELT_SOLID,
+    FIRST_BLOCK,
+    LIQUID,
+    MIN_Y,
+    SIDES,
+    SOLID,
+    UNKNOWN,
+    WATER,
+    Cells,
+    Flags,
+    Position,
+    shifted,
+)
+from gitm.interface.navigation.steps import (
+    DOOR,
+    SHUT,
+    Costs,
+    Zones,
+    builds,
+    in_zone,
+    landing,
+    pillars,
+    step_cost,
+    zone_step_cost,
+)
 from gitm.interface.navigation.yard import Yard, stop_cost, yard_step_cost
 from gitm.interface.perception.voxel_map import PLOT_WRAP
 from gitm.world.kernel import kernel
-from gitm.world.reach import in_reach
+from gitm.world.reach import in_line, in_reach
 from gitm.world.volume import RANGE, cell
 
-ANYWHERE, TOUCHING, UNTRODDEN, BREATHING, DRY, ASHORE = range(6)
+ANYWHERE, TOUCHING, UNTRODDEN, BREATHING, DRY, ASHORE, IN_VIEW, BY_THE_UNSEEN = range(8)
 FAR = 1 << 26
 BREATH = 10  # steps with the head under water
 MAX_NODES = 16_000
 CAVE_NODES = 2_500  # this search is made before every stretch of tunnel, and mostly finds nothing
+BEHIND_A_DOOR = 10  # blocks by which a route that falls short must get nearer, to be worth each door that it opens
 _SLOTS = 1 << 15
-_X, _Y, _Z, _PARENT, _PLACED, _DIVED, _CLOSED = range(7)
+_X, _Y, _Z, _PARENT, _PLACED, _DIVED, _CLOSED, _OPENED = range(8)
 
 
 class Destination(NamedTuple):
@@ -43,6 +68,16 @@ class Destination(NamedTuple):
     def around(cls, at: Position, across: int, below: int, above: int) -> "Destination":
         return cls(shifted(at, -across, -below, -across), shifted(at, across, above, across))
 
+    @classmethod
+    def beside(cls, at: Position, across: int) -> "Destination":
+        """Return the cells near a place with no wall between, so that a place indoors is reached indoors."""
+        return cls(shifted(at, -across, -1, -across), shifted(at, across, 1, across), IN_VIEW)
+
+    @property
+    def middle(self) -> Position:
+        x, y, z = ((low + high) // 2 for low, high in zip(self.low, self.high, strict=True))
+        return x, y, z
+
 
 @kernel
 def gap(low: Position, high: Position, x: int, y: int, z: int) -> float:
@@ -52,8 +87,31 @@ def gap(low: Position, high: Position, x: int, y: int, z: int) -> float:
 
 
 @kernel
+def _is_in_view(cells: Cells, flags: Flags, aim: Destination, x: int, y: int, z: int) -> bool:
+    """Return whether nothing solid lies between a body and the middle of the aim, unless that is in the rock."""
+    mx, my, mz = (aim.low[0] + aim.high[0]) // 2, (aim.low[1] + aim.high[1]) // 2, (aim.low[2] + aim.high[2]) // 2
+    if flags[cell(cells, mx, my, mz)] & flags[cell(cells, mx, my + 1, mz)] & SOLID:
+        return True
+    return in_line(cells, flags, SOLID, x, y, z, mx, my, mz, 2)
+
+
+@kernel
+def _borders_the_unseen(cells: Cells, flags: Flags, x: int, y: int, z: int) -> bool:
+    """Return whether a door, a trapdoor, a ladder or more room may be there or next to it, not yet seen."""
+    if cell(cells, x, y, z) < FIRST_BLOCK:
+        return True
+    for dx, _, dz in SIDES:
+        if cell(cells, x + dx, y, z + dz) in (UNKNOWN, FELT_SOLID):
+            return True
+    return cell(cells, x, y - 1, z) == FELT_SOLID and not flags[cell(cells, x, y - 2, z)] & SOLID
+
+
+@kernel
 def arrived(cells: Cells, flags: Flags, trodden: NDArray[np.bool_], aim: Destination, x: int, y: int, z: int) -> bool:
     submerged = flags[cell(cells, x, y + 1, z)] & LIQUID
+    in_doorway = (flags[cell(cells, x, y, z)] | flags[cell(cells, x, y + 1, z)]) & DOOR
+    if in_doorway and (aim.test == TOUCHING or aim.low[0] != aim.high[0]):  # unless that very column is asked for
+        return False
     if aim.test == TOUCHING:
         bx, by, bz = aim.low
         across = abs(bx - x) + abs(bz - z)
@@ -68,6 +126,10 @@ def arrived(cells: Cells, flags: Flags, trodden: NDArray[np.bool_], aim: Destina
         return seen_open and roomy and not trodden[x >> 2 & PLOT_WRAP, z >> 2 & PLOT_WRAP, (y - MIN_Y) >> 2]
     if aim.test == ANYWHERE:
         return True
+    if aim.test == IN_VIEW:
+        return _is_in_view(cells, flags, aim, x, y, z)
+    if aim.test == BY_THE_UNSEEN:
+        return not submerged and _borders_the_unseen(cells, flags, x, y, z)
     if aim.test == ASHORE:
         return not (flags[cell(cells, x, y, z)] | flags[cell(cells, x, y + 1, z)]) & (SOLID | LIQUID) and not builds(
             cells, flags, x, y, z
@@ -111,17 +173,20 @@ def search(
     haste: float,
     limit: float,
     yard: Yard | None = None,
+    zones: Zones | None = None,
 ) -> tuple[NDArray[np.int64], bool]:
     """Return the cheapest way to the aim that costs no more than `limit`, or else the way to the cell nearest to it.
 
     `haste` is the cost expected for each block still to go: the higher, the quicker and rougher the search.
     Given a yard, the route keeps to it, and ends where its own cost and that of stopping are least.
+    In the zones, it neither digs nor places a block.
     """
     size = 1 if yard is None else 4
-    nodes, spent = np.empty((size * MAX_NODES, 7), dtype=np.int64), np.empty(size * MAX_NODES)
+    nodes, spent = np.empty((size * MAX_NODES, 8), dtype=np.int64), np.empty(size * MAX_NODES)
     slots, options = np.zeros(size * _SLOTS, dtype=np.int64), np.empty((20, 3), dtype=np.int64)
     nodes[1, _X], nodes[1, _Y], nodes[1, _Z] = start
-    nodes[1, _PARENT] = nodes[1, _PLACED] = nodes[1, _DIVED] = nodes[1, _CLOSED] = spent[1] = 0
+    nodes[1, _PARENT] = nodes[1, _PLACED] = nodes[1, _DIVED] = nodes[1, _CLOSED] = nodes[1, _OPENED] = spent[1] = 0
+    no_digging = np.full_like(costs, math.inf)
     frontier, used, best, least, found = [(0.0, 1)], 2, 1, math.inf, False
     budget = len(nodes) if aim.test != UNTRODDEN else CAVE_NODES
     while frontier and used < budget - len(options):
@@ -139,9 +204,10 @@ def search(
             best, found = node, True
             break
         else:
-            left = gap(aim.low, aim.high, x, y, z)
+            left = gap(aim.low, aim.high, x, y, z) + BEHIND_A_DOOR * nodes[node, _OPENED]
         if left < least and not nodes[node, _DIVED]:
             best, least = node, left
+        starts_in_zone = zones is not None and len(zones) > 0 and in_zone(zones, x, y, z)
         for option in range(_neighbours(cells, flags, x, y, z, options)):
             nx, ny, nz = options[option, 0], options[option, 1], options[option, 2]
             slot = (nx * 73856093 ^ ny * 19349663 ^ nz * 83492791) & (len(slots) - 1)
@@ -153,13 +219,16 @@ def search(
                 continue
             if aim.test == UNTRODDEN and not _is_dry_and_seen(cells, flags, nx, ny, nz):
                 continue
-            step = step_cost(cells, flags, costs, x, y, z, nx, ny, nz)
+            if zones is not None and len(zones) > 0 and (starts_in_zone or in_zone(zones, nx, ny, nz)):
+                step = zone_step_cost(cells, flags, no_digging, x, y, z, nx, ny, nz)
+            else:
+                step = step_cost(cells, flags, costs, x, y, z, nx, ny, nz)
             if yard is not None:
                 step = yard_step_cost(cells, flags, yard, (x, y, z), (nx, ny, nz), step)
             cost = spent[node] + step
             if cost > limit or (other and cost >= spent[other]):
                 continue
-            pillar = nx == x and nz == z and ny > y and not flags[cell(cells, nx, ny, nz)] & WATER
+            pillar = pillars(cells, flags, x, y, z, nx, ny, nz)
             placed = nodes[node, _PLACED] + int(pillar or builds(cells, flags, nx, ny, nz))
             dived = nodes[node, _DIVED] + 1 if flags[cell(cells, nx, ny + 1, nz)] & WATER else 0
             if placed > scaffolds or (dived > BREATH and aim.test != BREATHING):
@@ -169,6 +238,7 @@ def search(
                 used += 1
             nodes[other, _X], nodes[other, _Y], nodes[other, _Z], nodes[other, _PARENT] = nx, ny, nz, node
             nodes[other, _PLACED], nodes[other, _DIVED], nodes[other, _CLOSED], spent[other] = placed, dived, 0, cost
+            nodes[other, _OPENED] = nodes[node, _OPENED] + int(flags[cell(cells, nx, ny, nz)] & SHUT == SHUT)
             heapq.heappush(frontier, (cost + haste * gap(aim.low, aim.high, nx, ny, nz), other))
     length, node = 0, best
     while node != 1:

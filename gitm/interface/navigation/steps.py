@@ -1,6 +1,7 @@
 """What one step costs in ticks, with the digging and building that it takes. A step that is unsafe costs infinity."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,17 +20,45 @@ from gitm.game.palette import (
     WATER,
     Cells,
     Flags,
+    Palette,
 )
 from gitm.world.kernel import kernel
 from gitm.world.volume import cell
 
 Costs = NDArray[np.float64]  # the ticks to dig each block
+Zones = NDArray[np.int64]  # boxes in which nothing is dug or placed: x, y and z of the lowest corner, then the highest
 
 LONGEST_DIVE = 20  # blocks of a fall into water
 NEAR_LAVA = 40.0
 UNDER_WATER = 50.0
 LOOSE_CEILING = 120.0  # more of it is likely to come down on the head
 BUILDING = 8.0  # on top of its time, since blocks run out
+OPENING = 20.0  # for each cell of a door, with shutting it again, and so that no house is a short cut
+OPENING_A_GATE = 60.0  # animals may get out
+ON_FARMLAND, ONTO_FARMLAND = 4.0, 40.0  # for a level step, and for a jump
+NO_WAY_BACK = 40.0  # for each block of a drop that is too high to jump, where nothing may be built
+
+# Flags that only routes know. A DOOR opens by hand, and may be a GATE or a TRAPDOOR. Nothing TALL is stood on.
+DOOR, GATE, TRAPDOOR, LADDER, TALL, FARMLAND = (1 << bit for bit in range(10, 16))
+SHUT = DOOR | SOLID
+
+
+@lru_cache(maxsize=8)
+def route_flags(palette: Palette, *, with_fixtures: bool) -> Flags:
+    """Return the palette's flags, if need be with those for doors, ladders, fences and farmland."""
+    flags = palette.flags.astype(np.uint16)
+    if with_fixtures:
+        names, solid = np.array(palette.names), flags & SOLID != 0
+        for flag, kinds in (
+            (DOOR, palette.opens_by_hand),
+            (GATE, np.char.endswith(names, "_fence_gate")),
+            (TRAPDOOR, np.char.endswith(names, "_trapdoor")),
+            (LADDER, palette.climbable),
+            (TALL, palette.tall | (solid & np.char.endswith(names, "_door"))),
+            (FARMLAND, names == "farmland"),
+        ):
+            flags[kinds] |= flag
+    return flags
 
 
 @kernel
@@ -38,6 +67,10 @@ def clearing(cells: Cells, flags: Flags, costs: Costs, x: int, y: int, z: int, w
     block = cell(cells, x, y, z)
     if not flags[block] & SOLID:
         return math.inf if flags[block] & (LAVA | HURTS) else 0.0
+    if flags[block] & DOOR:
+        return OPENING_A_GATE if flags[block] & GATE else OPENING
+    if flags[block] & (TALL | FARMLAND):
+        return math.inf
     cost: float = costs[block] * (5 if wet else 1)
     for dx, dy, dz in FACES[:5]:
         beside = flags[cell(cells, x + dx, y + dy, z + dz)]
@@ -49,10 +82,18 @@ def clearing(cells: Cells, flags: Flags, costs: Costs, x: int, y: int, z: int, w
 
 
 @kernel
+def on_ladder(cells: Cells, flags: Flags, x: int, y: int, z: int) -> bool:
+    """Return whether a body can hold on in this cell: a ladder, or a trapdoor over one, once that is open."""
+    here = flags[cell(cells, x, y, z)]
+    return bool((flags[cell(cells, x, y - 1, z)] if here & TRAPDOOR else here) & LADDER)
+
+
+@kernel
 def landing(cells: Cells, flags: Flags, x: int, y: int, z: int) -> int:
     """Return the height at which a body that enters this cell comes to rest, as far down as is worth looking."""
     for rest in range(y, y - LONGEST_DIVE, -1):
-        if flags[cell(cells, x, rest, z)] & LIQUID or flags[cell(cells, x, rest - 1, z)] & SOLID:
+        here, below = flags[cell(cells, x, rest, z)], flags[cell(cells, x, rest - 1, z)]
+        if here & (LIQUID | LADDER) or below & SOLID or (here & TRAPDOOR and below & LADDER):
             return rest
     return y - LONGEST_DIVE
 
@@ -60,7 +101,26 @@ def landing(cells: Cells, flags: Flags, x: int, y: int, z: int) -> int:
 @kernel
 def builds(cells: Cells, flags: Flags, nx: int, ny: int, nz: int) -> bool:
     """Return whether a block has to be placed for the body to rest in this cell."""
-    return not flags[cell(cells, nx, ny - 1, nz)] & SOLID and not flags[cell(cells, nx, ny, nz)] & WATER
+    here, below = flags[cell(cells, nx, ny, nz)], flags[cell(cells, nx, ny - 1, nz)]
+    return not (below & SOLID or here & (WATER | LADDER) or (here & TRAPDOOR and below & LADDER))
+
+
+@kernel
+def pillars(cells: Cells, flags: Flags, x: int, y: int, z: int, nx: int, ny: int, nz: int) -> bool:
+    """Return whether a step goes straight up by placing a block, and not by swimming or climbing."""
+    if nx != x or nz != z or ny <= y:
+        return False
+    return not (flags[cell(cells, nx, ny, nz)] & WATER or on_ladder(cells, flags, nx, ny, nz))
+
+
+@kernel
+def in_zone(zones: Zones, x: int, y: int, z: int) -> bool:
+    """Return whether a body there is in a zone, or has one just under its feet or over its head."""
+    for row in range(len(zones)):
+        within = zones[row, 0] <= x <= zones[row, 3] and zones[row, 2] <= z <= zones[row, 5]
+        if within and zones[row, 1] - 2 <= y <= zones[row, 4] + 1:
+            return True
+    return False
 
 
 @kernel
@@ -73,21 +133,36 @@ def _slowing_under_water(cells: Cells, flags: Flags, x: int, y: int, z: int) -> 
 
 
 @kernel
+def _meets_a_trapdoor(cells: Cells, flags: Flags, x: int, y: int, z: int) -> bool:
+    """Return whether a body that enters from the side meets a trapdoor that is a shutter or a table, and no hatch."""
+    feet, head = flags[cell(cells, x, y, z)], flags[cell(cells, x, y + 1, z)]
+    return bool((feet | head) & TRAPDOOR) and not on_ladder(cells, flags, x, y, z)
+
+
+@kernel
+def _is_over_a_fence(cells: Cells, flags: Flags, x: int, y: int, z: int) -> bool:
+    below = flags[cell(cells, x, y - 2, z)] | flags[cell(cells, x, y - 3, z)] | flags[cell(cells, x, y - 4, z)]
+    return bool(below & TALL)
+
+
+@kernel
 def step_cost(cells: Cells, flags: Flags, costs: Costs, x: int, y: int, z: int, nx: int, ny: int, nz: int) -> float:
     """Return the cost of a step between resting places: level, one up or some way down, beside or in one column."""
     here, there = flags[cell(cells, x, y, z)], flags[cell(cells, nx, ny, nz)]
     floor, wet, upright = flags[cell(cells, nx, ny - 1, nz)], bool(here & WATER), nx == x and nz == z
     cost = float(timing.SWIM) if (here | there) & WATER else timing.WALK
-    if upright and ny > y and not there & WATER:
-        if wet:
+    if upright and abs(ny - y) == 1 and (here | there) & LADDER and on_ladder(cells, flags, x, max(y, ny), z):
+        cost = timing.CLIMB_UP if ny > y else timing.CLIMB_DOWN
+    elif upright and ny > y and not there & WATER:
+        if wet or here & (LADDER | DOOR):
             return math.inf
         cost = timing.JUMP + BUILDING
     elif builds(cells, flags, nx, ny, nz):
         open_floor = floor & REPLACEABLE or cell(cells, nx, ny - 1, nz) < FIRST_BLOCK
-        if ny != y or wet or (nx != x and nz != z) or not open_floor:
+        if ny != y or wet or (nx != x and nz != z) or not open_floor or _is_over_a_fence(cells, flags, nx, ny, nz):
             return math.inf
         cost += timing.PLACE_FROM_EDGE + BUILDING + (NEAR_LAVA if floor & LAVA else 0)
-    elif floor & HURTS or (ny > y and not upright and not floor & SOLID):
+    elif floor & (HURTS | TALL) or (ny > y and not upright and not floor & SOLID):
         return math.inf
     elif ny > y:
         cost = timing.JUMP
@@ -95,9 +170,17 @@ def step_cost(cells: Cells, flags: Flags, costs: Costs, x: int, y: int, z: int, 
         if y - ny > timing.SAFE_FALL and not there & WATER:
             return math.inf
         cost = (0 if upright and not wet else cost) + 4 * math.sqrt(y - ny)
+    if floor & FARMLAND:
+        if ny < y:  # it would be trampled
+            return math.inf
+        cost += ONTO_FARMLAND if ny > y else ON_FARMLAND
+    if not upright and _meets_a_trapdoor(cells, flags, nx, max(y, ny), nz):
+        return math.inf
     if nx != x and nz != z:
+        if (here | flags[cell(cells, x, y + 1, z)]) & (DOOR | TRAPDOOR):
+            return math.inf
         for cx, cz in ((nx, z), (x, nz), (nx, nz)):
-            if (flags[cell(cells, cx, y, cz)] | flags[cell(cells, cx, y + 1, cz)]) & (SOLID | LAVA | HURTS):
+            if (flags[cell(cells, cx, y, cz)] | flags[cell(cells, cx, y + 1, cz)]) & (SOLID | LAVA | HURTS | DOOR):
                 return math.inf
         cost *= math.sqrt(2)
     slowing = _slowing_under_water(cells, flags, x, y, z)
@@ -112,3 +195,13 @@ def step_cost(cells: Cells, flags: Flags, costs: Costs, x: int, y: int, z: int, 
         if (flags[cell(cells, nx + dx, ny, nz + dz)] | flags[cell(cells, nx + dx, ny + 1, nz + dz)]) & LAVA:
             return cost + NEAR_LAVA
     return cost
+
+
+@kernel
+def zone_step_cost(
+    cells: Cells, flags: Flags, no_digging: Costs, x: int, y: int, z: int, nx: int, ny: int, nz: int
+) -> float:
+    """Return the cost of a step that may neither dig nor place a block. `no_digging` is infinite for every block."""
+    if pillars(cells, flags, x, y, z, nx, ny, nz) or builds(cells, flags, nx, ny, nz):
+        return math.inf
+    return step_cost(cells, flags, no_digging, x, y, z, nx, ny, nz) + NO_WAY_BACK * max(0, y - ny - 1)

@@ -1,4 +1,4 @@
-"""The doors, gates and trapdoors that the agent has to put back as it found them."""
+"""The doors, gates and trapdoors that the agent has to shut again."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,14 +6,15 @@ from contextlib import contextmanager
 
 from gitm.game.palette import Position
 
-TRIES = 3  # to put one back
+TRIES = 5  # to shut one
+RETRY_TICKS = 40
 
 
 class ToggledDoors:
-    """Holds each door that the agent opened or shut, until it is as it was again. A door goes by its lower half."""
+    """Holds each door that the agent opened, until it is shut again. A door goes by its lower half."""
 
     def __init__(self) -> None:
-        self.was_open: dict[Position, bool] = {}
+        self.opened: dict[Position, int] = {}  # with the tick from which to try shutting each
         self._failures = Counter[Position]()
         self._routes = 0
 
@@ -30,15 +31,16 @@ class ToggledDoors:
         finally:
             self._routes -= 1
 
-    def note(self, at: Position, *, was_open: bool) -> None:
-        """Record how a door is about to be left. How it was first found is what counts."""
-        self.was_open.setdefault(at, was_open)
+    def note_opening(self, at: Position) -> None:
+        self.opened[at] = 0
 
-    def note_failure(self, at: Position) -> None:
+    def note_failure(self, at: Position, tick: int) -> None:
+        """Put off the next try to shut a door, or give it up."""
         self._failures[at] += 1
+        self.opened[at] = tick + RETRY_TICKS
         if self._failures[at] >= TRIES:
             self.forget(at)
 
     def forget(self, at: Position) -> None:
-        self.was_open.pop(at, None)
+        self.opened.pop(at, None)
         self._failures.pop(at, None)

@@ -1,11 +1,11 @@
 """Follows routes, checking each step against what is known by the time that it is taken."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
-from gitm.game import timing
-from gitm.game.palette import FALLS, FELT_SOLID, REPLACEABLE, SIDES, SOLID, UNKNOWN, WATER, Position, shifted
-from gitm.interface.navigation import routes, steps
+from gitm.game.palette import FALLS, REPLACEABLE, SIDES, SOLID, WATER, Position, shifted
+from gitm.interface.navigation import doors, routes, steps
+from gitm.interface.navigation.route_planner import RoutePlanner, walking_flags
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.player import Player
 from gitm.interface.progress import StalledError
@@ -18,7 +18,7 @@ TALLEST_COLUMN = 12
 MAX_SETBACKS = 6
 BARRED_FOR = 1200
 CROWDED_FOR = 100  # ticks for which it climbs elsewhere than in a cell that it shares with another player
-AWAY = 30
+CLIMB_OUT = 600  # ticks for one block
 SURPRISE = 12  # ticks by which a step may cost more or less than planned before the route is made again
 
 
@@ -31,7 +31,8 @@ def travel(
 ) -> Routine[bool]:
     """Follow routes of cost up to `limit`. Return whether it arrived, or `until` came true, in `timeout` ticks."""
     try:
-        return (yield from _follow_routes(player, aim, timeout, until, limit))
+        with player.doors.travelling():
+            return (yield from _follow_routes(player, aim, timeout, until, limit))
     except StalledError:
         if aim.test == routes.TOUCHING:
             player.voxel_map.unreachable.add(aim.low)
@@ -41,30 +42,39 @@ def travel(
 def _follow_routes(
     player: Player, aim: Destination, timeout: int, until: Callable[[], bool], limit: float
 ) -> Routine[bool]:
-    deadline, setbacks = player.own_time + timeout, 0
+    deadline, setbacks, planner = player.own_time + timeout, 0, RoutePlanner(player, aim, min(limit, timeout))
     while not (is_at(player, aim) or until()):
         if player.own_time > deadline or setbacks > MAX_SETBACKS:
             return False
         if player.voxel_map.has(player.position, WATER):
             yield from _make_ledge(player)
-        route = _route(player, aim, min(limit, timeout), player.obstacles.building)
-        if not route and _is_shut_in(player):
-            route = _route(player, aim, min(limit, timeout), ())
-        if not route:
-            return False
+        if not (route := planner.plan(dig_costs(player))):
+            if not (planner.is_in_a_pit() and (yield from _climb_out(player))):
+                return False
+            continue
         start, reflex_ticks = player.position, player.action.reflex_ticks
-        for to, planned in route:
+        for index, (to, planned) in enumerate(route):
             if max(abs(to[0] - player.position[0]), abs(to[2] - player.position[2])) > 1:
                 break
-            cost = _cost(player, player.position, to)
+            cost = planner.cost(dig_costs(player), player.position, to)
             if player.position != start and not abs(cost - planned) <= SURPRISE + planned / 2:
                 break
             if cost == math.inf or not (yield from take_step(player, to)):
                 setbacks += player.action.reflex_ticks == reflex_ticks
                 break
+            if player.doors.opened:
+                yield from doors.shut_behind(player, [to for to, _ in route[index + 1 : index + 2]])
+            if player.doors.opened and doors.stands_in_one(player):
+                continue
             if until() or player.own_time > deadline:
                 break
     return True
+
+
+def _climb_out(player: Player) -> Routine[bool]:
+    """Get one block higher, by digging or building, though the land is protected."""
+    with player.land.emergency():
+        return (yield from travel(player, Destination.heights(low=player.position[1] + 1), CLIMB_OUT))
 
 
 def _make_ledge(player: Player) -> Routine[None]:
@@ -77,7 +87,7 @@ def _make_ledge(player: Player) -> Routine[None]:
 
 def is_at(player: Player, aim: Destination) -> bool:
     voxel_map = player.voxel_map
-    return routes.arrived(voxel_map.cells, player.palette.flags, voxel_map.trodden, aim, *player.position)
+    return routes.arrived(voxel_map.cells, walking_flags(player), voxel_map.trodden, aim, *player.position)
 
 
 def can_touch(player: Player, at: Position) -> bool:
@@ -85,6 +95,8 @@ def can_touch(player: Player, at: Position) -> bool:
 
 
 def clearing_cost(player: Player, at: Position) -> float:
+    if player.voxel_map.has(at, SOLID) and player.protection.is_off_limits(at):
+        return math.inf
     wet = player.voxel_map.has(player.position, WATER)
     return steps.clearing(player.voxel_map.cells, player.palette.flags, dig_costs(player), *at, wet)
 
@@ -114,72 +126,29 @@ def dig(player: Player, at: Position) -> Routine[bool]:
     return True
 
 
-def _is_shut_in(player: Player) -> bool:
-    """Return whether the agent's own building encloses it, so that it has to dig through."""
-    if not any(math.dist(at, player.position) < 4 for at in player.obstacles.building):
-        return False
-    x, y, z = player.position
-    ways = (Destination.around((x + dx * AWAY, y, z + dz * AWAY), 4, AWAY, AWAY) for dx, _, dz in SIDES)
-    return not any(_route(player, aim, math.inf, player.obstacles.building) for aim in ways)
-
-
-def _route(player: Player, aim: Destination, limit: float, spared: Iterable[Position]) -> list[tuple[Position, float]]:
-    """Return a route's steps with their costs. One that falls short is given only if it gets clearly nearer."""
-    voxel_map, start, costs = player.voxel_map, player.position, dig_costs(player)
-    haste = 1.3 * timing.WALK + (0 if player.sight.outdoors else min(costs[FELT_SOLID], 30) / 2)
-    scaffolds = sum(player.scaffolds().values())
-    player.obstacles.expire(player.status.tick, start)
-    fire, bedrock = player.palette.ids["fire"], player.palette.ids["bedrock"]  # not entered or stood on; not dug
-    with (
-        voxel_map.pretending(player.obstacles.avoided, fire),
-        voxel_map.pretending([*spared, *player.protection.spared(start)], bedrock),
-    ):
-        path, found = routes.search(
-            voxel_map.cells,
-            player.palette.flags,
-            costs,
-            voxel_map.trodden,
-            start,
-            aim,
-            scaffolds,
-            float(haste),
-            float(limit),
-        )
-    places: list[Position] = [(x, y, z) for x, y, z in path.tolist()]
-    if not found and aim.test == routes.UNTRODDEN and player.compass.mine_sector:
-        return []
-    if not found and (
-        not places or routes.gap(aim.low, aim.high, *places[-1]) > routes.gap(aim.low, aim.high, *start) - 4
-    ):
-        return []
-    route = []
-    for before, to in zip([start, *places], places, strict=False):
-        route.append((to, _cost(player, before, to)))
-        if voxel_map[to] == UNKNOWN and len(route) > 4:
-            return route[:-3]  # from there on it is a guess, to be made again when nearer
-    return route
-
-
-def _cost(player: Player, start: Position, to: Position) -> float:
-    return steps.step_cost(player.voxel_map.cells, player.palette.flags, dig_costs(player), *start, *to)
-
-
 def take_step(player: Player, to: Position) -> Routine[bool]:
-    start, voxel_map = player.position, player.voxel_map
+    """Open, dig and build what one step takes, and make it. Return whether the body is there."""
+    with player.doors.travelling():
+        return (yield from _take_step(player, to))
+
+
+def _take_step(player: Player, to: Position) -> Routine[bool]:
+    start, voxel_map, flags = player.position, player.voxel_map, walking_flags(player)
     (x, y, z), (nx, ny, nz) = start, to
     upright = (x, z) == (nx, nz)
     cells = [(x, y + 2, z)] if ny > y else []
     cells += [(nx, level, nz) for level in reversed(range(ny, y if upright else max(y, ny) + 2))]
     for at in cells:
         if voxel_map.has(at, SOLID):
-            if not (yield from clear(player, at)):
+            is_door = flags[voxel_map[at]] & steps.DOOR
+            if not (yield from doors.open_door(player, at) if is_door else clear(player, at)):
                 return False
             if player.position != start:
                 return player.position == to
-            if _cost(player, start, to) == math.inf:
+            if steps.step_cost(voxel_map.cells, flags, dig_costs(player), *start, *to) == math.inf:
                 return False
-    pillar = upright and ny > y and not voxel_map.has(to, WATER)
-    if pillar or steps.builds(voxel_map.cells, player.palette.flags, *to):
+    pillar = steps.pillars(voxel_map.cells, flags, *start, *to)
+    if pillar or steps.builds(voxel_map.cells, flags, *to):
         if not (item := player.scaffold()):
             return False
         if pillar and not voxel_map.has(start, REPLACEABLE):

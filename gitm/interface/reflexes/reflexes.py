@@ -4,7 +4,7 @@ from gitm.game import timing
 from gitm.game.palette import FALLS, HURTS, LAVA, SOLID, WATER, shifted
 from gitm.interface.perception.mob_tracker import SCAN_INTERVAL
 from gitm.interface.player import Player
-from gitm.interface.reflexes import escapes
+from gitm.interface.reflexes import escapes, open_doors
 from gitm.interface.reflexes.defence import Defence
 from gitm.records.events import Reacted, ReflexEnded
 from gitm.world.body import Status
@@ -83,6 +83,8 @@ class Reflexes:
         player, items = self._player, self._player.facts.items
         if now.tick < self._idle_until or now.air < timing.FULL_AIR:
             return None
+        if (door := open_doors.door_to_shut(player)) and not self._defence.is_threatened(now):
+            return "shut a door", open_doors.go_and_shut(player, door)
         wounded = now.health < timing.FULL_HEALTH - 1
         hungry = now.food <= HUNGRY or (
             wounded and now.food < (timing.FULL_FOOD if now.health <= HURT else timing.WELL_FED)

@@ -1,0 +1,174 @@
+"""Asks the A* for routes, with what the agent may not dig, and with a look round buildings for their doors."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gitm.game import timing
+from gitm.game.palette import FELT_SOLID, SIDES, SOLID, UNKNOWN, Flags, Palette, Position, shifted
+from gitm.interface.navigation import routes, steps
+from gitm.interface.navigation.routes import FAR, Destination
+from gitm.interface.navigation.steps import Costs, Zones
+from gitm.interface.player import Player
+from gitm.world.volume import RANGE
+
+Route = list[tuple[Position, float]]  # each step with its cost
+
+AWAY = 30
+CLEARLY_NEARER = 4  # blocks
+DETOURS = (4, 12, 24)  # blocks further from the aim than it has been, within which it looks for a door, in turn
+BY_A_BUILDING, BUILDING_BLOCKS = 6, 12  # so many player-made blocks, so near to a place, are taken for a building
+GROUNDS = 10  # blocks around an aim by a building, in which nothing is dug
+NO_ZONES: Zones = np.empty((0, 6), dtype=np.int64)
+EVERYWHERE: Zones = np.array([[-FAR] * 3 + [FAR] * 3], dtype=np.int64)
+
+
+def lives_here(player: Player) -> bool:
+    """Return whether the agent is among people, as a guest or with a home or owners, and not in a benchmark."""
+    return player.protection.is_tidy or player.base.home is not None or bool(player.base.owners or player.base.places)
+
+
+def walking_flags(player: Player) -> Flags:
+    return steps.route_flags(player.palette, with_fixtures=lives_here(player))
+
+
+def is_by_a_building(player: Player, at: Position, radius: int = BY_A_BUILDING, blocks: int = BUILDING_BLOCKS) -> bool:
+    """Return whether so many player-made blocks were seen nearby, not counting its own pillars and bridges."""
+    voxel_map, is_others = player.voxel_map, player.protection.belongs_to_others
+    found = voxel_map.find(_building_materials(player.palette), at, radius)
+    return sum(is_others(one) or voxel_map.block(one).name not in player.facts.scaffolds for one in found) >= blocks
+
+
+class RoutePlanner:
+    """Plans the routes of one trip, each from where the body then stands."""
+
+    def __init__(self, player: Player, aim: Destination, limit: float) -> None:
+        self._player, self._aim, self._limit = player, aim, float(limit)
+        self._zones = NO_ZONES
+        self._nearest = math.inf  # that it has been to the aim
+        self._is_looking = False  # for a door
+
+    def plan(self, costs: Costs) -> Route:
+        """Return a route to the aim, else one that gets clearly nearer, else one to where a door may be, else none."""
+        player, aim = self._player, self._aim
+        gap = routes.gap(aim.low, aim.high, *player.position)
+        self._nearest = min(self._nearest, gap)
+        self._zones = self._protected_zones()
+        far, building = self._nearest if self._is_looking else gap, player.obstacles.building
+        route = self._route(aim, costs, self._limit, building, far)
+        if not route and self._may_have_missed_a_door():
+            self._is_looking = True
+            player.look_around()
+            route = self._route(aim, costs, self._limit, building, self._nearest) or self._to_the_unseen()
+        is_by_own_building = not route and any(math.dist(at, player.position) < 4 for at in building)
+        if is_by_own_building and self._is_shut_in(costs):
+            route = self._route(aim, costs, self._limit, (), far)
+        return route
+
+    def cost(self, costs: Costs, start: Position, to: Position) -> float:
+        cells, flags, zones = self._player.voxel_map.cells, walking_flags(self._player), self._zones
+        if len(zones) and (steps.in_zone(zones, *start) or steps.in_zone(zones, *to)):
+            return steps.zone_step_cost(cells, flags, _no_digging(self._player.palette), *start, *to)
+        return steps.step_cost(cells, flags, costs, *start, *to)
+
+    def is_in_a_pit(self) -> bool:
+        """Return whether the body is on protected land, in a natural hole that it cannot walk out of."""
+        player, feet = self._player, self._player.position
+        if not steps.in_zone(self._zones, *feet) or player.voxel_map.has(shifted(feet, 0, 2, 0), SOLID):
+            return False
+        return not is_by_a_building(player, feet, 3, 4) and self._is_shut_in(_no_digging(player.palette))
+
+    def _protected_zones(self) -> Zones:
+        """Return the protected land, and the grounds of a building that the aim may be in."""
+        player, aim = self._player, self._aim
+        if not lives_here(player):
+            return NO_ZONES
+        boxes, middle = player.land.zones(), aim.middle
+        is_a_place = math.dist(aim.low, aim.high) < GROUNDS and math.dist(middle, player.position) < RANGE - GROUNDS
+        if is_a_place and player.sight.outdoors and is_by_a_building(player, middle):
+            boxes.append((shifted(middle, -GROUNDS, -GROUNDS, -GROUNDS), shifted(middle, GROUNDS, GROUNDS, GROUNDS)))
+        return np.array(boxes, dtype=np.int64).reshape(-1, 6)
+
+    def _may_have_missed_a_door(self) -> bool:
+        player, feet = self._player, self._player.position
+        if not lives_here(player) or self._aim.test not in (routes.ANYWHERE, routes.TOUCHING, routes.IN_VIEW):
+            return False
+        in_zone = steps.in_zone(self._zones, *feet) or steps.in_zone(self._zones, *self._aim.middle)
+        return in_zone or is_by_a_building(player, feet)
+
+    def _to_the_unseen(self) -> Route:
+        """Return a walk to the closest cell by something unseen, of those that are not much further from the aim."""
+        costs = _no_digging(self._player.palette)
+        for detour in DETOURS:
+            far = math.ceil(self._nearest) + detour
+            low, high = shifted(self._aim.low, -far, -far, -far), shifted(self._aim.high, far, far, far)
+            places, found = self._search(
+                Destination(low, high, routes.BY_THE_UNSEEN), costs, self._limit, (), EVERYWHERE
+            )
+            if found and places:
+                return self._priced(places, costs)
+        return []
+
+    def _is_shut_in(self, costs: Costs) -> bool:
+        """Return whether no route leads away, in any direction."""
+        feet, building = self._player.position, self._player.obstacles.building
+        ways = (Destination.around(shifted(feet, dx * AWAY, 0, dz * AWAY), 4, AWAY, AWAY) for dx, _, dz in SIDES)
+        limit = FAR if lives_here(self._player) else math.inf
+        return not any(self._route(aim, costs, float(limit), building, routes.gap(*aim[:2], *feet)) for aim in ways)
+
+    def _route(self, aim: Destination, costs: Costs, limit: float, spared: Iterable[Position], far: float) -> Route:
+        """Return a route. One that falls short is given only if it ends clearly nearer than `far` to the aim."""
+        places, found = self._search(aim, costs, limit, spared, self._zones)
+        if not found and aim.test == routes.UNTRODDEN and self._player.compass.mine_sector:
+            return []
+        if not found and (not places or routes.gap(aim.low, aim.high, *places[-1]) > far - CLEARLY_NEARER):
+            return []
+        return self._priced(places, costs)
+
+    def _priced(self, places: list[Position], costs: Costs) -> Route:
+        route = []
+        for before, to in zip([self._player.position, *places], places, strict=False):
+            route.append((to, self.cost(costs, before, to)))
+            if self._player.voxel_map[to] == UNKNOWN and len(route) > 4:
+                return route[:-3]  # from there on it is a guess, to be made again when nearer
+        return route
+
+    def _search(
+        self, aim: Destination, costs: Costs, limit: float, spared: Iterable[Position], zones: Zones
+    ) -> tuple[list[Position], bool]:
+        player, flags = self._player, walking_flags(self._player)
+        voxel_map, start = player.voxel_map, player.position
+        haste = 1.3 * timing.WALK + (0 if player.sight.outdoors else min(costs[FELT_SOLID], 30) / 2)
+        scaffolds = sum(player.scaffolds().values())
+        player.obstacles.expire(player.status.tick, start)
+        fire, bedrock = player.palette.ids["fire"], player.palette.ids["bedrock"]  # not entered or stood on; not dug
+        never_dug = steps.DOOR | steps.LADDER | steps.TALL | steps.FARMLAND  # as bedrock, these would lose their flags
+        walls = [at for at in (*spared, *player.protection.spared(start)) if not flags[voxel_map[at]] & never_dug]
+        with voxel_map.pretending(player.obstacles.avoided, fire), voxel_map.pretending(walls, bedrock):
+            path, found = routes.search(
+                voxel_map.cells,
+                flags,
+                costs,
+                voxel_map.trodden,
+                start,
+                aim,
+                scaffolds,
+                float(haste),
+                limit,
+                None,
+                zones,
+            )
+        return [(x, y, z) for x, y, z in path.tolist()], found
+
+
+@lru_cache(maxsize=8)
+def _no_digging(palette: Palette) -> Costs:
+    return np.full(len(palette.blocks), math.inf)
+
+
+@lru_cache(maxsize=8)
+def _building_materials(palette: Palette) -> NDArray[np.bool_]:
+    return palette.mask(block.name for block in palette.blocks if "built" in block.traits and block.shape == "solid")
