@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from gitm.game.facts import GameFacts
@@ -11,6 +12,7 @@ from gitm.objectives.amounts import leading_amount
 from gitm.objectives.grammar import VERBS, FreeRequestError, without_courtesy
 from gitm.objectives.nouns import look_up
 from gitm.objectives.parser import LONGEST_GOAL, read_objectives, sentences
+from gitm.objectives.scoring import is_endless
 from gitm.records.errors import InputError
 from gitm.world.commands import BORDER
 
@@ -82,6 +84,7 @@ _SMALL_TALK: dict[Verb, re.Pattern[str]] = {
 _COORDINATES = re.compile(
     r"(?i)(at|to) +" + r"(?: *[,/] *| +)".join([r"(-?[0-9]{1,9}(?:\.[0-9]+)?)"] * 3) + r"(?![0-9])"
 )
+_COMPANY = re.compile(r"\b(?:follow|guard|protect|defend|with|near|close)\b")
 _JOINT = re.compile(r"( (?:, )?(?:and then|and|then) | , )")
 _REQUEST = re.compile(
     r"(?:please|pls|plz|(?:can|could|will|would) (?:you|u)|(?:can|could|may) i|(?:i|we)(?: want| need|'?d like))\b"
@@ -98,20 +101,29 @@ class Step(NamedTuple):
     at: Position | None = None  # coordinates that were given with a note
 
 
-def read_order(facts: GameFacts, text: str, places: Collection[str] = ()) -> tuple[Step, ...]:
-    """Read a line, given the names of the known places. Raises FreeRequestError for what only a model can read."""
+class Known(NamedTuple):
+    """What the words of a line may refer to."""
+
+    facts: GameFacts
+    places: frozenset[str] = frozenset()
+    owners: tuple[str, ...] = ()
+
+
+def read_order(known: Known, text: str) -> tuple[Step, ...]:
+    """Read a line whole. Raises InputError, which is a FreeRequestError for what a model might make sense of."""
     if len(text) > LONGEST_GOAL:
         raise InputError(f"That is longer than {LONGEST_GOAL} characters.")
-    steps, known = list[Step](), {HOME, *places}
-    parts = sentences(facts, _with_whole_coordinates(text))
-    for sentence in parts:
-        for step in _steps(facts, sentence, known):
-            if step.verb == "goal" and steps and steps[-1].verb == "goal":  # its "it" may lie in the sentence before
-                step = Step("goal", f"{steps.pop().what}. {step.what}")
-            known |= {step.what} if step.verb == "name_place" else set()
+    steps, parts = list[Step](), sentences(known.facts, _with_whole_coordinates(text))
+    for joint, clause in (pair for sentence in parts for pair in _clauses(sentence)):
+        if step := _command(known, _plain(clause)):
             steps.append(step)
+            known = known._replace(places=known.places | {step.what}) if step.verb == "name_place" else known
+        elif steps and steps[-1].verb == "goal":
+            steps[-1] = Step("goal", steps[-1].what + joint + clause)
+        else:
+            steps.append(Step("goal", clause))
     for step in steps:
-        _check(facts, step)
+        _check(known, step)
     if steps:
         return tuple(steps)
     words = " ".join(parts).replace(" ,", "")
@@ -143,22 +155,12 @@ def _with_whole_coordinates(text: str) -> str:
     return _COORDINATES.sub(lambda at: " ".join([at[1], *(str(math.floor(float(n))) for n in at.groups()[1:])]), text)
 
 
-def _steps(facts: GameFacts, sentence: str, places: Collection[str]) -> Iterator[Step]:
-    """The commands among a sentence's clauses, with the clauses between them as goals."""
-    if (whole := _command(facts, without_courtesy(sentence), places)) and whole.verb == "recipe":
-        yield whole
-        return
-    goal, pieces = "", _JOINT.split(sentence)
-    for joint, clause in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-        if not (plain := _plain(clause)) or any(one.fullmatch(clause) for one in _SMALL_TALK.values()):
-            continue
-        if step := _command(facts, plain, places):
-            yield from [Step("goal", goal), step] if goal else [step]
-            goal = ""
-        else:
-            goal += joint + clause if goal else clause
-    if goal:
-        yield Step("goal", goal)
+def _clauses(sentence: str) -> Iterator[tuple[str, str]]:
+    """Each clause that is more than courtesy, after its joint. A question for recipes is one clause."""
+    pieces = [sentence] if _COMMANDS["recipe"].fullmatch(without_courtesy(sentence)) else _JOINT.split(sentence)
+    for joint, clause in zip([". ", *pieces[1::2]], pieces[::2], strict=True):
+        if without_courtesy(clause) and not any(one.fullmatch(clause) for one in _SMALL_TALK.values()):
+            yield joint, clause
 
 
 def _plain(clause: str) -> str:
@@ -166,7 +168,7 @@ def _plain(clause: str) -> str:
     return without_courtesy(re.sub(r"\bgo to (?=[\w']+(?: please| now)?$)", "goto ", clause))
 
 
-def _command(facts: GameFacts, clause: str, places: Collection[str]) -> Step | None:
+def _command(known: Known, clause: str) -> Step | None:
     at = None
     if placed := _POSITION.fullmatch(clause):
         clause, at = placed["rest"], (int(placed[2]), int(placed[3]), int(placed[4]))
@@ -175,32 +177,35 @@ def _command(facts: GameFacts, clause: str, places: Collection[str]) -> Step | N
     for verb, pattern in _COMMANDS.items():
         if (verb in NOTES if at else verb != "locate") and (match := pattern.fullmatch(clause)):
             what = next(filter(None, match.groupdict().values()), "")
-            if (meant := _object(facts, verb, what, places)) is not None:
+            if (meant := _object(known, verb, what)) is not None:
                 return Step(verb, meant, at)
+    with suppress(InputError):
+        if _COMPANY.search(clause) and is_endless(goal := read_objectives(known.facts, clause, owners=known.owners)):
+            return Step("guard" if goal[0].deed == "guard" else "follow", clause)  # another owner, by name
     return None
 
 
-def _object(facts: GameFacts, verb: Verb, words: str, places: Collection[str]) -> str | None:
+def _object(known: Known, verb: Verb, words: str) -> str | None:
     """What a command's object stands for. None if the clause is not this command after all."""
     if verb in ("go", "places") and words:
-        return words if words in places else HOME if re.fullmatch(_HOME, words) else None
+        return words if words in known.places else HOME if re.fullmatch(_HOME, words) else None
     if verb in ("give", "store"):
         return IT if re.fullmatch(_IT, words) else EVERYTHING
     if verb == "inventory" and words:
-        return look_up(facts, leading_amount(words)[1], facts.items, facts.groups)
+        return look_up(known.facts, leading_amount(words)[1], known.facts.items, known.facts.groups)
     return words
 
 
-def _check(facts: GameFacts, step: Step) -> None:
+def _check(known: Known, step: Step) -> None:
     if step.verb == "name_place" and len(step.what) > LONGEST_NAME:
         raise InputError(f"A place's name may have {LONGEST_NAME} characters at most.")
     if step.at and not (max(abs(step.at[0]), abs(step.at[2])) <= BORDER and 0 <= step.at[1] - MIN_Y < HEIGHT):
         raise InputError(f"That is outside the world, where y is from {MIN_Y} to {MIN_Y + HEIGHT - 1}.")
     if step.verb == "recipe":
-        read_objectives(facts, step.what)
+        read_objectives(known.facts, step.what, owners=known.owners)
     if step.verb == "goal":
         try:
-            read_objectives(facts, step.what)
+            read_objectives(known.facts, step.what, owners=known.owners)
         except FreeRequestError:
             place = _COMMANDS["go"].fullmatch(clause := _plain(step.what))
             if place and re.search(r"^\w+?(?: back)? ?to [a-z]", clause):

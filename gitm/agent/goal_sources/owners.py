@@ -143,10 +143,7 @@ class OwnerOrders(Orders):
         """Follow, guard or stay: until the next order, or briefly if that is there already or the clock is to stop."""
         if order.is_lasting and self.stays_open and not self._has_successor():
             self._lasting = order
-            yield from self._runner.last(order, step, lambda: False)
+            yield from self._runner.last(order, step)
             return
-        if step.verb != "stay":
-            yield from self._runner.run(order, Step("come"))
-        end = self._player.status.tick + BRIEFLY
-        yield from self._runner.last(order, step, lambda: self._player.status.tick >= end)
+        yield from self._runner.last(order, step, BRIEFLY)
         self._lasting = order if order.is_lasting else None

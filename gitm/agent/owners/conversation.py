@@ -22,6 +22,7 @@ from gitm.objectives.grammar import FreeRequestError
 from gitm.objectives.orders import (
     NOTES,
     QUESTIONS,
+    Known,
     Step,
     may_be_chatter,
     read_order,
@@ -57,7 +58,7 @@ class Conversation:
         self._talk = deque[str](maxlen=REMEMBERED_LINES)
         self._attends_until: dict[str, int] = {}
         self._quiet_until = 0
-        self._asking = threading.Lock()
+        self._last_asked: tuple[Order, Future[ChatReply]] | None = None
 
     def hear(self, order: Order, *, is_public: bool = False, in_turn: bool = False) -> bool:
         """Answer, queue or refuse a line. False if it is public talk that was not for the bot.
@@ -68,7 +69,7 @@ class Conversation:
         text, is_named = without_address(order.text, player.body.username)
         is_for_bot = is_named or not is_public or self._now < self._attends_until.get(order.speaker or "", 0)
         try:
-            steps = self._read(self._places(), text)
+            steps = read_order(self._known(), text)
         except InputError as error:
             return self._not_understood(order, text, error, is_for_bot=is_for_bot)
         if not is_for_bot and may_be_chatter(text, steps):
@@ -80,13 +81,11 @@ class Conversation:
     def _now(self) -> int:
         return self._player.body.status().tick
 
-    def _places(self) -> set[str]:
-        """The names of places, with those that orders in the queue will give."""
+    def _known(self) -> Known:
+        """What a line may name. That includes the places which orders in the queue will name."""
+        player = self._player
         coming = (step.what for order in self._orders.queue for step in order.steps if step.verb == "name_place")
-        return {*self._player.base.places, *coming}
-
-    def _read(self, places: set[str], text: str) -> tuple[Step, ...]:
-        return read_order(self._player.facts, text, places)
+        return Known(player.facts, frozenset((*player.base.places, *coming)), player.base.owners)
 
     def _accept(self, order: Order, steps: Sequence[Step], *, in_turn: bool = False, said: str = "") -> None:
         """Do at once the first steps that need not wait, and queue the rest."""
@@ -157,30 +156,34 @@ class Conversation:
         return not (others - {(speaker or "").lower()}).isdisjoint(re.findall(r"\w+", text.lower()))
 
     def _ask_model(self, llm: ValidatedLLM, order: Order, text: str) -> None:
-        places, reply = self._places(), Future[ChatReply]()
+        known, reply = self._known(), Future[ChatReply]()
         scene = {
             **state_lines(self._player.facts, self._interface.state(), llm.model.settings.detail),
             "Work": self._orders.answer(Step("status")),
-            "Places": ", ".join(["home", *sorted(places)]),
+            "Places": ", ".join(["home", *sorted(known.places)]),
         }
 
+        earlier, self._last_asked = self._last_asked, (order, reply)
+
         def ask() -> None:
-            with self._asking:
-                if order.has_ended:
-                    return
-                talk = {"Talk so far": " ".join(self._talk)}
-                try:
-                    reply.set_result(answer := converse(llm, text, scene | talk, partial(self._read, places)))
-                    self._talk += [f"Owner: {json.dumps(text)}", f"You: {json.dumps(answer.say[:LONGEST_ANSWER])}"]
-                except Exception as error:  # raised again on the thread that plays
-                    reply.set_exception(error)
-            self._post(partial(self._take_reply, order, text, places, reply))
+            while earlier and not (earlier[0].has_ended or earlier[1].done()):  # its answer belongs to the talk
+                earlier[0].wait(0.05)
+            if order.has_ended:
+                return
+            talk = {"Talk so far": " ".join(tuple(self._talk))}
+            try:
+                answer = converse(llm, text, scene | talk, partial(read_order, known))
+                self._talk += [f"Owner: {json.dumps(text)}", f"You: {json.dumps(answer.say[:LONGEST_ANSWER])}"]
+                reply.set_result(answer)
+            except Exception as error:  # raised again on the thread that plays
+                reply.set_exception(error)
+            self._post(partial(self._take_reply, order, text, known, reply))
 
         order.is_being_read = True
         self._orders.add(order)
         threading.Thread(target=ask, daemon=True).start()
 
-    def _take_reply(self, order: Order, text: str, places: set[str], future: Future[ChatReply]) -> None:
+    def _take_reply(self, order: Order, text: str, known: Known, future: Future[ChatReply]) -> None:
         if order.has_ended:
             return
         try:
@@ -191,7 +194,7 @@ class Conversation:
             self._orders.end(order, "failed", f"{error} Plain orders still work.{_WHY_NOT}")
             return
         said = reply.say[:LONGEST_ANSWER].strip()
-        steps = [step for line in reply.orders for step in self._read(places, line)]
+        steps = [step for line in reply.orders for step in read_order(known, line)]
         if steps or reply.free_task:
             meant = f" ({', '.join(reply.orders)})" if steps else ""
             self._accept(order, steps or [Step("free", text)], said=(said or "On it.") + meant)

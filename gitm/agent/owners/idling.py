@@ -3,6 +3,7 @@
 import math
 
 from gitm.agent.assignment import Script
+from gitm.agent.goal_sources.upkeep import IdleUpkeep
 from gitm.agent.owners.steps import StepError, StepRunner
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface.interface import Interface
@@ -19,6 +20,7 @@ class Idling:
 
     def __init__(self, interface: Interface, runner: StepRunner) -> None:
         self._interface, self._player, self._runner = interface, interface.player, runner
+        self._upkeep = IdleUpkeep(interface)
         self._leaves_at = 0
         self._is_lost = False
         self.doing = "waiting"
@@ -30,7 +32,11 @@ class Idling:
     def once(self) -> Script[None]:
         """Do the most pressing thing, and then wait a moment."""
         player = self._player
+        self.doing = "going back for my things"
+        yield from self._interface.recover()
         if player.status.tick >= self._leaves_at:
+            self.doing = "getting food"
+            yield from self._upkeep.errand(until=lambda: False)
             yield from self._go_home()
         self.doing = "waiting"
         yield from player.do(Wait(PAUSE))

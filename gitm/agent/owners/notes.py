@@ -2,6 +2,7 @@
 
 from gitm.agent.owners.wording import coordinates
 from gitm.game.palette import Position
+from gitm.interface.living.chests import give_chest
 from gitm.interface.player import Player
 from gitm.objectives.orders import HOME, Step
 from gitm.records.errors import InputError
@@ -28,7 +29,9 @@ def take_note(player: Player, step: Step, speaker: str | None) -> str:
         player.people.note_position(owner, at)
         return f"OK, you are at {coordinates(at)}."
     if step.verb == "use_chest":
-        raise InputError("I cannot be given a chest yet.")
+        if (chest := give_chest(player, at, exact=step.at is not None)) is None:
+            raise InputError("I see no chest there. Stand beside it where I can see it, and say that again.")
+        return f"I will use the chest at {coordinates(chest)}."
     if step.verb == "set_home":
         base.set_home(at)
         return f"Home is now at {coordinates(at)}."

@@ -8,29 +8,29 @@ from functools import partial
 from gitm.agent.assignment import Assignment, Script, run_action
 from gitm.agent.components import AgentComponents
 from gitm.agent.owners.order import Order, OrderStatus
-from gitm.agent.owners.wording import coordinates, in_plain_words, listed
+from gitm.agent.owners.wording import coordinates, in_plain_words, listed, quoted
+from gitm.game.facts import GameFacts
 from gitm.game.palette import Position
+from gitm.game.rows import Drop
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface.interface import Interface
 from gitm.objectives.kinds import kind_of
-from gitm.objectives.kinds.kind import count_held
 from gitm.objectives.orders import EVERYTHING, HOME, Step
 from gitm.objectives.parser import read_objectives
-from gitm.objectives.scoring import at_start
+from gitm.objectives.scoring import at_start, needs_owner
 from gitm.records.events import Interpreted
 from gitm.records.plans import Action, Objective
+from gitm.world.body import Status
 from gitm.world.primitives import Wait
 from gitm.world.scheduler import think
 
-BY_RULES = ("go_to", "come", "follow", "guard", "take", "sleep")  # kinds that no model is asked to plan
+BY_RULES = ("go_to", "come", "follow", "guard", "take", "sleep")
 STRAYED = 4  # blocks from where it was told to stay
 RETRY_TICKS = 30 * TICKS_PER_SECOND
 _WORDING = {
     "give": "give me {}",
     "store": "put {} in the chest",
     "come": "come here",
-    "follow": "follow me",
-    "guard": "guard me",
 }
 
 
@@ -55,7 +55,7 @@ class StepRunner:
         self._interface, self._player, self._time_limit = interface, interface.player, time_limit
         self._components, self._rules = components, rules
         self._last_got: dict[str, int] = {}
-        self._under_way: tuple[Step, Assignment, Counter[str]] | None = None  # with what was held before
+        self._under_way: tuple[Step, Assignment, Status] | None = None  # with the status at its start
         self.deadline: int | None = None  # of the step under way
 
     def forget_step(self) -> None:
@@ -78,7 +78,7 @@ class StepRunner:
             return f"I am at {step.what}."
         if not self._under_way or self._under_way[0] is not step:
             assignment = yield from self._assignment(order, step)
-            self._under_way = step, assignment, Counter(player.status.inventory)
+            self._under_way = step, assignment, player.status
         _, assignment, before = self._under_way
         yield assignment
         return self._outcome(order, assignment, before)
@@ -86,21 +86,30 @@ class StepRunner:
     def go(self, at: Position) -> Script[None]:
         """Walk there; if that fails, first get the blocks or the pickaxe that the way takes."""
         if not (yield from run_action(Action(name="go_to", args={"at": [*at]}))).ok:
-            there = read_objectives(self._player.facts, f"go to {coordinates(at)}")
-            yield (assignment := Assignment(there, keeps=self._last_got, components=self._rules))
-            if assignment.stop:
-                raise StepError(in_plain_words(assignment.stop.reason))
+            yield from self._by_rules(read_objectives(self._player.facts, f"go to {coordinates(at)}"))
 
-    def last(self, order: Order, step: Step, until: Callable[[], bool]) -> Script[None]:
-        """Follow, guard or stay until that holds."""
-        self.deadline = None
-        if step.verb == "stay":
-            yield from self._stay(until)
-            return
-        objectives = at_start(self._player.facts, self._objectives(order, step), self._player.status)
-        yield (assignment := Assignment(objectives, keeps=self._last_got, components=self._rules, until=until))
+    def last(self, order: Order, step: Step, ticks: int | None = None) -> Script[None]:
+        """Follow, guard or stay: without end, or for so many ticks after it has come to the owner."""
+        player = self._player
+        objectives = () if step.verb == "stay" else self._objectives(order, step)
+        if objectives and ticks:
+            yield from self._by_rules([objectives[0].model_copy(update={"deed": "come"})])
+        end = player.status.tick + (ticks or math.inf)
+
+        def is_over() -> bool:
+            return player.status.tick >= end
+
+        yield from self._by_rules(objectives, is_over) if objectives else self._stay(is_over)
+
+    def _by_rules(self, objectives: Sequence[Objective], until: Callable[[], bool] | None = None) -> Script[None]:
+        counted = at_start(self._player.facts, objectives, self._player.status)
+        yield (assignment := Assignment(counted, keeps=self._kept(), components=self._rules, until=until))
         if assignment.stop:
             raise StepError(in_plain_words(assignment.stop.reason))
+
+    def _kept(self) -> dict[str, int]:
+        """What it got last is not tossed or built with, though it may be eaten."""
+        return {item: count for item, count in self._last_got.items() if not self._player.facts.items[item].food}
 
     def _stay(self, until: Callable[[], bool]) -> Script[None]:
         player = self._player
@@ -118,48 +127,76 @@ class StepRunner:
             player.emit(Interpreted(player.status.tick, objectives))
         else:
             objectives = self._objectives(order, step)
-        if step.verb != "free" and (step.verb != "goal" or all(one.deed in BY_RULES for one in objectives)):
+        if step.verb != "free" and all(map(self._is_everyday, objectives)):
             components = self._rules
         self._set_deadline(objectives)
         counted = at_start(player.facts, _as_more(objectives), player.status)
-        return Assignment(counted, keeps=self._last_got, components=components, deadline=self.deadline)
+        return Assignment(counted, keeps=self._kept(), components=components, deadline=self.deadline)
+
+    def _is_everyday(self, objective: Objective) -> bool:
+        """Whether it takes only walking, or moving things that are at hand, so that no model is asked to plan it."""
+        if objective.deed not in ("give", "store"):
+            return objective.deed in BY_RULES
+        held = self._player.count(self._player.facts.members(objective.name))
+        return objective.name == EVERYTHING or held >= objective.count
 
     def _objectives(self, order: Order, step: Step) -> tuple[Objective, ...]:
-        facts, wording = self._player.facts, _WORDING.get(step.verb, "{}")
+        facts, owners, wording = self._player.facts, self._player.base.owners, _WORDING.get(step.verb, "{}")
         if step.verb in ("give", "store") and step.what != EVERYTHING:
-            held = self._player.status.inventory
-            things = +Counter({name: min(n, count_held(facts, name, held)) for name, n in self._last_got.items()})
-            if not things:
+            if not (things := Counter(self._last_got) & Counter(self._player.status.inventory)):
                 raise StepError("I do not hold what I got last, so name the thing.", "refused")
             texts = [wording.format(f"{count} {name}") for name, count in things.items()]
         else:
-            texts = [wording.format(step.what)]
-        return tuple(one for text in texts for one in read_objectives(facts, text))
+            texts = [wording.format(step.what) or f"{step.verb} me"]
+        read = partial(read_objectives, facts, owners=owners, speaker=order.speaker)
+        objectives = tuple(one for text in texts for one in read(text))
+        if needs_owner(objectives) and not owners:
+            raise StepError("I have no owner. Start me with --owner and your name in the game.", "refused")
+        return objectives
 
     def _set_deadline(self, objectives: Sequence[Objective]) -> None:
         self.deadline = self._player.status.tick + round(self._time_limit(objectives) * TICKS_PER_SECOND)
 
-    def _outcome(self, order: Order, assignment: Assignment, before: Counter[str]) -> str:
-        facts, held, stop = self._player.facts, self._player.status.inventory, assignment.stop
+    def _outcome(self, order: Order, assignment: Assignment, before: Status) -> str:
+        stop, has_acted = assignment.stop, before.inventory != self._player.status.inventory
         if stop and stop.status == "budget":
-            self.spend_budget()
+            self._components = self._rules
             raise StepError(f"{stop.reason} From now on I plan by my rules.")
         if stop and stop.status != "unscored":
-            is_refused = stop.status == "infeasible" and before == Counter(held)
+            is_refused = stop.status == "infeasible" and not has_acted
             raise StepError(in_plain_words(stop.reason), "refused" if is_refused else "failed")
-        names = [one.name for one in assignment.objectives if kind_of(one).ends_in_items or one.deed == "take"]
-        gained = Counter({name: count_held(facts, name, held) - count_held(facts, name, before) for name in names})
-        if not names and any(one.deed in ("mine", "kill", "enchant") or one.options for one in assignment.objectives):
-            gained = Counter({name: n - before[name] for name, n in held.items() if not facts.items[name].durability})
-        self._last_got = dict(+gained) or self._last_got
+        got = self._got(assignment.objectives, before)
+        self._last_got = got or self._last_got
         if stop:
             order.is_unscored = True
             return "I think that is done, but I cannot check it."
-        return f"Done. I got {listed(+gained)}." if +gained else "Done."
+        given, stored = (self._counted(deed, assignment.objectives, before) for deed in ("give", "store"))
+        parts = {"got": got, "handed over": given, "stored": stored}
+        told = " and ".join(f"{verb} {listed(items)}" for verb, items in parts.items() if items)
+        return f"Done: I {told}." if told else f"Done: {quoted(order.text)}."
 
-    def spend_budget(self) -> None:
-        """Plan by rules from now on, since the model may not be asked again."""
-        self._components = self._rules
+    def _got(self, objectives: Sequence[Objective], before: Status) -> dict[str, int]:
+        """The items that these objectives have added to the inventory."""
+        facts, held = self._player.facts, self._player.status.inventory
+        leaves = [leaf for one in objectives for leaf in one.leaves]
+        gained = Counter(held) - Counter(before.inventory)
+        if names := [one.name for one in leaves if kind_of(one).ends_in_items or one.deed == "take"]:
+            return {item: gained[item] for name in names for item in facts.members(name) if gained[item]}
+        drops = (drop.item for one in leaves for drop in _drops(facts, one))
+        return {item: gained[item] for item in drops if gained[item]}
+
+    def _counted(self, deed: str, objectives: Sequence[Objective], before: Status) -> dict[str, int]:
+        """The items that the world has counted for a deed since then, if that is among the objectives."""
+        done = Counter(self._player.status.deeds) - Counter(before.deeds)
+        items = (item for item in self._player.facts.items if f"{deed} {item}" in done)
+        return {item: done[f"{deed} {item}"] for item in items} if any(one.deed == deed for one in objectives) else {}
+
+
+def _drops(facts: GameFacts, objective: Objective) -> list[Drop]:
+    """What the blocks or mobs of an objective to mine or to kill may drop."""
+    rows = {"mine": facts.blocks, "kill": facts.mobs}.get(objective.deed or "")
+    targets = kind_of(objective).targets(facts, objective.name) if rows else ()
+    return [drop for name in targets if rows for drop in rows[name].drops]
 
 
 def _as_more(objectives: Sequence[Objective]) -> list[Objective]:
