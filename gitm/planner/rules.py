@@ -17,6 +17,8 @@ class RulePlanner:
 
     def plan(self, query: Query) -> Plan:
         goal = query.goal
+        if reason := kind_of(goal).dead_end(query):
+            return Plan(action_list=(), explanation=reason, made_by="rules")
         search = SearchPolicy(self._facts, goal, query.state).actions()
         actions = (METHODS[goal.method] if goal.is_item else kind_of(goal)).rule_plan(self._facts, query, search)
         explanation = "" if actions else "Rules cannot plan a free task; give --model."
