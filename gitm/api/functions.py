@@ -42,7 +42,10 @@ def solve(
     resources, settings = read_options(options)
     own = checked_extras(planner, actions)
     episode = new_episode(resources, goal, seed, settings, own, typed("agents", agents, int))
-    with locked(kept), WorldFactory(settings).enter(resources, seed, episode.task) as world:
+    with (
+        locked(kept),
+        WorldFactory(settings).enter(resources, seed, episode.task, owners=episode.settings.owners) as world,
+    ):
         result = play_and_keep(episode, world, (kept or new_log_folder("solve")) / LOG, kept)
     if episode.failure:
         raise episode.failure

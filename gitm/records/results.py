@@ -103,6 +103,8 @@ class Result(EpisodeRecord):
     """The result of one episode of `solve`."""
 
     status: EpisodeStatus
+    position: tuple[int, int, int] | None = None  # at the end; None for a team, and from gitm 0.7 or earlier
+    owner_inventory: dict[str, int] | None = None  # where an owner stood in the embedded world
 
 
 class JudgeVerdict(Usage):

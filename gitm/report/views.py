@@ -1,6 +1,6 @@
 """Goal trees, results and summaries, laid out for a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -41,11 +41,19 @@ def result_view(result: Result) -> RenderableType:
     return Group(
         plain(_verdict(result), f"bold {colour}"),
         plain(f"Inventory: {counts(result.inventory) or 'empty'}"),
+        *map(plain, _whereabouts(result)),
         plain(
             f"World: {result.world}, seed {result.seed}. Preset: {result.preset}.{_difficulty(result)} "
             f"Planner: {_planner(result)}, {result.spending()}.{who_planned(result)}"
         ),
     )
+
+
+def _whereabouts(result: Result) -> Iterator[str]:
+    if result.owner_inventory is not None:
+        yield f"The owner's inventory: {counts(result.owner_inventory) or 'empty'}"
+    if result.position:
+        yield "The bot is at {} {} {}.".format(*result.position)
 
 
 def _verdict(result: Result) -> str:

@@ -98,7 +98,14 @@ class Episode:
         resources = resources.for_task(task, seed)
         answers = answers or baseline_for(settings.model, resources.facts, f"{task.id} {seed} {condition}")
         components = resources.components(
-            settings.model, settings.parts, memory, learns=learns, store=store, source=answers, extras=extras
+            settings.model,
+            settings.parts,
+            memory,
+            learns=learns,
+            store=store,
+            source=answers,
+            extras=extras,
+            has_owner=bool(settings.owners),
         )
         task = task.model_copy(update={"inventory": task.inventory | settings.inventory})
         return cls(resources, task, settings, seed, components, condition)
@@ -226,6 +233,8 @@ class EpisodeSession(Session):
             death_causes=counts.death_causes,
             warnings=tuple(prepared.warnings),
             agents=members if prepared.team else {},
+            position=None if prepared.team else ends[0].position,
+            owner_inventory=dict(prepared.owner.status().inventory) if prepared.owner else None,
             built=self.referee.built(),
             points=self.referee.points(),
             reflex_kills=sum(interface.reflexes.kills for interface in self.interfaces),

@@ -8,7 +8,7 @@ from gitm.decomposer.acquisition import ACTION_FOR
 from gitm.decomposer.rules import RuleDecomposer
 from gitm.game.facts import GameFacts
 from gitm.game.palette import Palette
-from gitm.interface.action_table import ACTIONS, ActionTable
+from gitm.interface.action_table import ACTIONS, ActionTable, actions_for
 from gitm.interface.actions.custom import CustomAction
 from gitm.knowledge.base import KnowledgeBase, ServerKnowledgeBase
 from gitm.knowledge.facts import GAME_VERSION, load_facts
@@ -92,6 +92,7 @@ class Resources:
         store: MemoryStore | None = None,
         source: AnswerSource | None = None,
         extras: Extras = NO_EXTRAS,
+        has_owner: bool = False,
     ) -> AgentComponents:
         """Assemble the agent. Without decomposition or knowledge good plans fail, so it learns nothing."""
         if settings and settings.model == IDLE:  # a remembered plan would act for it
@@ -99,7 +100,8 @@ class Resources:
         learns = learns and parts.memory and parts.decomposition and parts.knowledge and extras == NO_EXTRAS
         memory = Memory(snapshot, self.knowledge.similar, ACTION_FOR, learns=learns, store=store if learns else None)
         believed = self.knowledge.facts if self.pack else self.facts
-        components = AgentComponents(self.decomposer, RulePlanner(believed), memory, parts.reuse, extras.table)
+        actions = {**actions_for(has_owner=has_owner), **extras.table}
+        components = AgentComponents(self.decomposer, RulePlanner(believed), memory, parts.reuse, actions)
         if settings:
             model = Model(settings, source or baseline_for(settings, self.facts))
             imported = open_imported() if parts.knowledge else None

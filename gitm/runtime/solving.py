@@ -8,6 +8,7 @@ from pathlib import Path
 from gitm import paths
 from gitm.memory.store import MemoryStore
 from gitm.objectives.parser import read_objectives
+from gitm.objectives.scoring import is_endless, needs_owner
 from gitm.records.errors import InputError
 from gitm.records.events import Listener
 from gitm.records.results import Result
@@ -20,7 +21,7 @@ from gitm.runtime.storage.file_names import PAGE, RESULT
 from gitm.runtime.storage.out_folder import clear_episode
 from gitm.runtime.storage.team_files import keep_memories
 from gitm.runtime.storage.trace import TRACE, TraceWriter
-from gitm.runtime.world_factory import PreparedWorld
+from gitm.runtime.world_factory import DEFAULT_OWNER, PreparedWorld
 from gitm.tasks.task import Task
 
 
@@ -31,11 +32,28 @@ def new_episode(
     if not 1 <= agents <= MOST_AGENTS:
         raise InputError(f"--agents must be from 1 to {MOST_AGENTS}.")
     team = Team(roles=(Role(text=text),) * agents) if agents > 1 else None
-    task = Task(id=text, wants=read_objectives(resources.facts, text, or_free=bool(settings.model)), team=team)
-    settings = settings.for_task(task)
+    task = Task(
+        id=text,
+        wants=read_objectives(resources.facts, text, or_free=bool(settings.model), owners=settings.owners),
+        team=team,
+    )
+    settings = settings.for_task(task).model_copy(update={"owners": _owners(task, settings)})
     return Episode.create(
         resources, task, settings, seed, opening_memory(store, parts), store=store, learns=not team, extras=extras
     )
+
+
+def _owners(task: Task, settings: Settings) -> tuple[str, ...]:
+    """Return the owners that a goal is for. One that involves nobody is played with nobody about."""
+    if is_endless(task.wants):
+        raise InputError('That would never end. Give a time, as in "follow me for 2 minutes", or use gitm play.')
+    if not needs_owner(task.wants):
+        return () if task.wants or task.team else settings.owners
+    if task.team:
+        raise InputError("A team works for no owner: leave out --agents.")
+    if settings.server and not settings.owners:
+        raise InputError("Say for whom that is: give your name in the game as --owner NAME.")
+    return settings.owners or (DEFAULT_OWNER,)
 
 
 def play_and_keep(

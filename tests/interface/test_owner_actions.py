@@ -4,7 +4,6 @@ import math
 
 import pytest
 
-from gitm.interface.action_table import actions_for
 from gitm.memory.snapshot import Snapshot
 from gitm.objectives.parser import read_objectives
 from gitm.objectives.scoring import are_met
@@ -28,9 +27,6 @@ class Household:
         components = resources.components(None, Parts(), Snapshot())
         self.session = Session(resources, scene.settings, components, prepared, [scene.events.append])
         self.player = self.session.interface.player
-        self.player.base.set_owners(prepared.owners)
-        self.player.scan()
-        self.session.interface.actions = actions_for(has_owner=True)
 
     def order(self, text, seconds=300):
         """Return why the order was given up; None if the world shows that it is done."""
@@ -127,6 +123,7 @@ def test_it_does_not_see_an_owner_through_a_wall_and_asks_where_to_go(scene):
 def test_it_looks_where_the_owner_was_last_seen_and_then_at_home(scene):
     house = Household(scene, (20, 64, 0), bread=1)
     house.player.base.set_home((-80, 64, 0))
+    assert house.player.people.meant_by_here("ALEX") == (20, 64, 0)
     house.owner.move_to((-85, 64, 5))
     assert house.order("bring me a bread") is None
     assert max(step.position[0] for step in house.steps) == 20

@@ -25,6 +25,7 @@ def solve(
     seed: Annotated[int | None, typer.Option(help="Picks the world, or the spawn on a save; by default 0.")] = None,
     agents: Annotated[int, typer.Option(metavar="N", help="A team of up to 5, each with the --inventory.")] = 1,
     place: options.WorldOptions,
+    owners: options.Owners = None,
     auth: options.Auth = "offline",
     model: ModelOptions,
     switches: PartSwitches,
@@ -47,7 +48,7 @@ def solve(
         if replay:
             episode, world_factory = _replayed(replay, text, seed, place.world and place.world.expanduser().resolve())
         else:
-            settings = place.settings(model.settings(), switches, auth)
+            settings = place.settings(model.settings(), switches, auth, owners=owners)
             episode, world_factory = _new(text, seed or 0, place.inventory, settings, agents)
         with locked(out := out and out.expanduser()):
             result = _play(episode, world_factory, viewers, out, replay, as_json)
@@ -78,7 +79,7 @@ def _play(
     terminal = TerminalView(console, episode.task.id)
     asked = log_of(replay.expanduser()) if replay else log if episode.components.model else None
     kept = log if not replay or (out and asked and asked.resolve() != log.resolve()) else None
-    with world_factory.enter(episode.resources, episode.seed, episode.task) as prepared:
+    with world_factory.enter(episode.resources, episode.seed, episode.task, owners=episode.settings.owners) as prepared:
         listeners = viewers.listeners(episode, prepared.world.name, asked)
         with terminal.showing():
             result = play_and_keep(episode, prepared, kept, out, [terminal, *listeners])

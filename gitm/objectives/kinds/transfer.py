@@ -48,8 +48,7 @@ class TransferKind(ObjectiveKind):
     def prerequisites(self, facts: GameFacts, objective: Objective, goal: Goal, state: State) -> Prerequisites:
         goal = goal.model_copy(update={"player": objective.player})
         if objective.name != EVERYTHING:
-            need = Objective(name=objective.name, count=goal.count)
-            return Prerequisites([need], goal.model_copy(update={"material": {need.name: need.count}}))
+            return Prerequisites([Objective(name=objective.name, count=goal.count)], goal)
         if not any(not facts.items[item].token for item in state.inventory):
             return Prerequisites([], None, "Nothing is held.")
         return Prerequisites([], goal)
