@@ -102,6 +102,13 @@ def test_it_places_a_chest_of_its_own_but_not_beside_another(scene):
     assert list(player.base.chests.values()) == [{"stick": 5}]
 
 
+def test_its_first_chest_goes_near_home(scene):
+    _, player = live(scene, stick=5, chest=1)
+    player.base.set_home((80, 64, 0))
+    assert scene.act("store", object="stick").ok
+    assert 40 < next(iter(player.base.chests))[0] < 56
+
+
 def test_it_looks_what_was_put_into_its_chest_before_it_gathers_and_remembers_no_plan_of_that(scene):
     scene.fill("chest", CHEST).tree((-5, 64, 0))
     session, player = live(scene)

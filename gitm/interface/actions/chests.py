@@ -2,18 +2,22 @@
 
 import math
 from collections.abc import Collection
+from contextlib import suppress
 
 from gitm.game.palette import Position
 from gitm.interface.actions.spec import ActionSpec, Count, Name, held_item
+from gitm.interface.home_base import PROTECTED_RADIUS
 from gitm.interface.living.chests import known_chests, usable_chests, use_chest
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.items import make_room, place_nearby
+from gitm.interface.skills.journeys import go_to
 from gitm.interface.skills.stations import find_or_place
 from gitm.records.wording import plural
 from gitm.world.legality import CHESTS
 from gitm.world.primitives import Fetch, OpenChest, Stash
 from gitm.world.scheduler import Routine
 
+NEAR_HOME = 1.5 * PROTECTED_RADIUS  # blocks, which is just beyond its corners
 JOINS_WITHIN = 3  # blocks from the feet, at which a chest may stand beside one that is placed
 
 
@@ -113,7 +117,20 @@ def _first_chest(player: Player, spares: Collection[str]) -> Routine[Position]:
         return (yield from find_or_place(player, spares, "chest"))
     if not (spare := next((chest for chest in spares if player.count([chest])), None)):
         raise ActionError(f"{_why_no_chest(player)}, and holds none to place")
+    yield from _go_near_home(player)
     return (yield from _place_chest(player, spare))
+
+
+def _go_near_home(player: Player) -> Routine[None]:
+    """Go to the edge of the land around home, if there is a way, so that a new chest is of use there."""
+    if not (home := player.base.home):
+        return
+
+    def is_near() -> bool:
+        return player.sight.outdoors and math.dist(home[::2], player.position[::2]) <= NEAR_HOME
+
+    with suppress(ActionError):
+        yield from go_to(player, home, is_near)
 
 
 def _place_chest(player: Player, item: str) -> Routine[Position]:
@@ -126,7 +143,7 @@ def _place_chest(player: Player, item: str) -> Routine[Position]:
 
 
 def _why_no_chest(player: Player) -> str:
-    return "it cannot get at its chests" if player.base.chests else "it was given no chest"
+    return "it can get at no chest" if player.base.chests else "it was given no chest"
 
 
 def _refusal(at: Position, reason: str) -> str:
