@@ -1,5 +1,4 @@
 // One primitive in progress. Everything that waits does so through this, and so can be cancelled.
-const { setTimeout: sleep } = require('timers/promises')
 
 const TICK = 50
 const LAG = 30 // ticks to wait for the server's word
@@ -9,6 +8,7 @@ class Job {
     this.deadline = performance.now() + ticks * TICK
     this.stopped = null
     this.listeners = []
+    this.wake = () => {} // ends the present pause between two looks at a condition
   }
 
   // For as long as the job lasts.
@@ -23,6 +23,7 @@ class Job {
 
   stop (reason) {
     this.stopped ??= reason
+    this.wake()
   }
 
   check () {
@@ -30,18 +31,21 @@ class Job {
     if (this.stopped) throw new Error(this.stopped)
   }
 
-  // Whether the condition came true within so many ticks.
-  async until (condition, ticks = Infinity) {
+  // Whether the condition came true within so many ticks. It is looked at every `pause` ms.
+  async until (condition, ticks = Infinity, pause = 10) {
     const end = performance.now() + ticks * TICK
     for (this.check(); !condition(); this.check()) {
       if (performance.now() >= end) return false
-      await sleep(Math.min(10, end - performance.now()))
+      await new Promise((resolve) => {
+        const timer = setTimeout(resolve, Math.min(pause, end - performance.now()))
+        this.wake = () => { clearTimeout(timer); resolve() }
+      })
     }
     return true
   }
 
   async wait (ticks) {
-    await this.until(() => false, ticks)
+    await this.until(() => false, ticks, 20 * TICK)
   }
 
   async finish (promise) {

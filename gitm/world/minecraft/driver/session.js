@@ -8,7 +8,7 @@ const { enchant } = require('./enchanting')
 const { fish } = require('./fishing')
 const { Hands } = require('./hands')
 const { Identity } = require('./identity')
-const { Job } = require('./job')
+const { Job, TICK } = require('./job')
 const { Legs } = require('./legs')
 const { Names } = require('./names')
 const { People } = require('./people')
@@ -128,6 +128,7 @@ class Session extends Connection {
     })().then(() => '', (error) => error.message).then((refusal) => {
       job.close()
       if (this.job === job) Object.assign(this, { job: null, outcome: refusal })
+      this.polling?.wake()
     })
   }
 
@@ -146,7 +147,8 @@ class Session extends Connection {
 
   // Answers once there is news, or after so many ticks. An outcome is the refusal, or empty for success.
   async poll (ticks) {
-    await new Job(Infinity).until(() => this.hasNews, ticks)
+    this.polling = new Job(Infinity)
+    await this.polling.until(() => this.hasNews, ticks, 2 * TICK)
     const { ended, kick, bot, isPlaying } = this
     const [outcome, senses] = isPlaying ? [this.outcome, this.senses.report()] : [null, null]
     if (isPlaying) this.outcome = null
