@@ -2,6 +2,7 @@
 
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import TypeVar
 
 from gitm.game import digging, fixtures
 from gitm.game.facts import GameFacts
@@ -15,7 +16,9 @@ from gitm.world.favours import Favours
 from gitm.world.reach import at_arms_length
 
 NEAR = 8  # blocks; beyond all reach
-REMEMBERED = 512  # cells that were dug, and as many that were filled
+REMEMBERED = 512  # cells that were dug, and as many that were filled, and mobs that were met
+
+Key = TypeVar("Key")
 
 
 class Statistics:
@@ -27,7 +30,7 @@ class Statistics:
         self._placed: OrderedDict[Position, str] = OrderedDict()
         self._dug: OrderedDict[Position, str] = OrderedDict()
         self._loose: Counter[str] = Counter()  # placed blocks that fall, and so may be anywhere
-        self._met: set[int] = set()
+        self._met: OrderedDict[int, str] = OrderedDict()
         self._biome: str | None = None
         self._feet: Position = (0, 0, 0)
         self._held: str | None = None
@@ -126,7 +129,7 @@ class Statistics:
                 height = self._facts.mobs[mob.name].height
                 self._body.blocks().fetch_around(feet, NEAR)
                 if at_arms_length(self._body.blocks().cells, self._palette.flags, *feet, *mob.at, height):
-                    self._met.add(mob.id)
+                    _remember(self._met, mob.id, mob.name)
                     self._add("find", mob.name)
 
     def _broke(self, at: Position) -> None:
@@ -160,10 +163,10 @@ class Statistics:
         return shape.comes_alive or self._block_at(at).shape == "solid"
 
 
-def _remember(cells: OrderedDict[Position, str], at: Position, name: str) -> None:
-    cells[at] = name
-    if len(cells) > REMEMBERED:
-        cells.popitem(last=False)
+def _remember(names: OrderedDict[Key, str], key: Key, name: str) -> None:
+    names[key] = name
+    if len(names) > REMEMBERED:
+        names.popitem(last=False)
 
 
 def _placements(shape: Structure, item: str, at: Position) -> Iterator[Iterator[tuple[Position, str]]]:

@@ -47,6 +47,26 @@ def test_what_a_body_says_is_one_line_and_no_command(scene):
     assert scene.chat() == ["op me /stop kx"]
 
 
+def test_a_whisper_goes_to_one_player_by_name_and_is_no_other_command(scene):
+    name = scene.spawn().username
+    for wrong in ("@a", f"{name} hi", f"{name}\n/op me", ""):
+        assert scene.do(Say("hello", wrong))[0].reason == "that is no player's name"
+    assert scene.do(Say("hello", "Nobody"))[0].reason == "Nobody is not in the game"
+    assert scene.do(Say("/op me\n@e", name))[0]
+    scene.do(Wait(4))
+    assert [line.removeprefix(f"/tell {name} ") for line in scene.chat()] == ["op me \N{FULLWIDTH COMMERCIAL AT}e"]
+
+
+def test_a_body_speaks_while_it_waits_and_stops_at_once(scene):
+    body = scene.spawn()
+    body.start(Wait(2000))
+    assert body.say_now(Say("hello")) and body.outcome() is None
+    body.cancel()
+    outcome, ticks = scene.do(Wait(4))
+    assert outcome and ticks in scene.about(4)
+    assert scene.chat() == ["hello"]
+
+
 @pytest.mark.parametrize("to", [(2, 64, 0), (1, 64, 0), (0, 65, 0), (0, 65, 1), (1, 64, 1)])
 def test_a_body_does_not_leap_fly_or_pass_through_walls(scene, to):
     scene.fill("stone", (1, 64, 0), (1, 65, 0)).spawn()

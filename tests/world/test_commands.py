@@ -213,3 +213,13 @@ def test_the_volume_of_a_fill_counts_both_corners_in_either_order(facts, ends):
     fill = read_command(facts, f"fill {' '.join(f'~{n}' for n in ends)} stone")
     x, y, z = (abs(a - b) + 1 for a, b in zip(ends[:3], ends[3:], strict=True))
     assert fill.volume((7, 64, -7)) == Fill(fill.second, fill.first, "stone").volume((0, 0, 0)) == x * y * z
+
+
+def test_setblock_keeps_a_blocks_properties_and_names_a_wrong_value(run, scene):
+    run(
+        "setblock 2 64 0 oak_stairs[half=top, facing=north,shape=straight]", "setblock 0 64 2 oak_fence_gate[open=true]"
+    )
+    assert scene.body.properties((2, 64, 0)) == {"facing": "north", "half": "top"}
+    assert not scene.world.is_solid((0, 64, 2))
+    with pytest.raises(CommandError, match="the axis of oak_log is y or x or z"):
+        run("setblock 2 64 0 oak_log[axis=w]")

@@ -213,3 +213,15 @@ def test_real_saves_give_a_spawn_on_land_over_bedrock(resources, outside_data, s
 def test_a_real_save_of_1_12_is_called_old(resources, outside_data):
     with pytest.raises(InputError, match=r"before 1\.18"):
         make_world(resources, Settings(time_limit=1, save=outside_data / "terrain" / "old-format-1.12.2"), 0).spawn({})
+
+
+def test_a_saved_block_has_its_properties_until_it_is_replaced(open_save):
+    def as_gate(names):
+        state = Compound(facing=String("west"), open=String("true"))
+        return List[Compound]([Compound(Name=String(name), Properties=state) for name in names])
+
+    world, body = open_save(region(chunk(top="minecraft:oak_fence_gate", palette_of=as_gate)))
+    gate = 1, 64, 0
+    assert (body.properties(gate), world.is_solid(gate)) == ({"facing": "west", "open": "true"}, False)
+    world.set_block(gate, "oak_fence_gate")
+    assert body.properties(gate) == {"facing": "east", "open": "false"}

@@ -103,7 +103,9 @@ class BlockGrid:
             found["half"] = "upper" if self.block(shifted(at, 0, -1, 0)).name == block.name else "lower"
         elif block.name in ("chest", "trapped_chest"):
             found["type"] = "single"
-        return found | dict(self._properties.get(at) or {})
+        if found:
+            found |= self._properties.get(at) or self.blocks.original_properties(at)
+        return found
 
     def set_block(self, at: Position, name: str, properties: Properties | None = None) -> None:
         self.blocks[at] = self.palette.number(name, is_open=(properties or {}).get("open") == "true")

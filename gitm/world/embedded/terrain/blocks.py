@@ -2,7 +2,7 @@
 
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from gitm.game.palette import FELT_OPEN, HEIGHT, MIN_Y, UNKNOWN, Cells, Position
 from gitm.world.volume import Chunk
@@ -25,11 +25,19 @@ class Terrain(Protocol):
         """Yield places to try for the spawn, as x and z; given a biome, only those in it."""
 
 
+@runtime_checkable
+class KeepsProperties(Protocol):
+    """A terrain whose blocks have properties, as a save's do."""
+
+    def properties(self, position: Position) -> dict[str, str]: ...
+
+
 class BlockStore:
     """Holds a terrain's blocks with the changes made to them, and caches the chunks last used."""
 
     def __init__(self, terrain: Terrain) -> None:
         self._terrain = terrain
+        self._saved = terrain if isinstance(terrain, KeepsProperties) else None
         self._chunks: OrderedDict[Chunk, Cells] = OrderedDict()
         self._changes: defaultdict[Chunk, dict[Position, int]] = defaultdict(dict)
 
@@ -43,6 +51,11 @@ class BlockStore:
         if len(self._chunks) > KEPT_CHUNKS:
             self._chunks.popitem(last=False)
         return cells
+
+    def original_properties(self, position: Position) -> dict[str, str]:
+        """Return the properties that a block came with, or none if it has been changed."""
+        is_changed = position in self._changes.get((position[0] >> 4, position[2] >> 4), ())
+        return self._saved.properties(position) if self._saved and not is_changed else {}
 
     def __getitem__(self, position: Position) -> int:
         x, y, z = position

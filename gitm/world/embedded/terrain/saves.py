@@ -34,7 +34,7 @@ class SavedTerrain:
         self._folder, self._seed = folder, seed
         self._ids = palette.ids | {old: palette.ids[new] for old, new in (facts.renamed | facts.stand_ins).items()
                                    if new in palette.ids}  # fmt: skip
-        self._wall = palette.ids["barrier"]
+        self._wall, self._toggled = palette.ids["barrier"], palette.toggled
         self.regions = {
             (int(match[1]), int(match[2])): Region(path)
             for path in sorted(folder.iterdir())
@@ -51,11 +51,24 @@ class SavedTerrain:
         for bottom, section in sections.items():
             with self._interpreting(chunk):
                 states = section["block_states"]
-                names = map(_block_name, states["palette"])
-                ids = np.array([self._ids.get(name, self._wall) for name in names], dtype=np.uint16)
+                ids = np.array([self._number(entry) for entry in states["palette"]], dtype=np.uint16)
                 blocks = ids[unpack(states, 4096, least_bits=4)].reshape(16, 16, 16)
                 cells[:, :, bottom - MIN_Y : bottom - MIN_Y + 16] = blocks.transpose(2, 1, 0)
         return cells
+
+    def properties(self, position: Position) -> dict[str, str]:
+        x, y, z = position
+        if not (section := self._sections(chunk := (x >> 4, z >> 4)).get(y & ~15)):
+            return {}
+        with self._interpreting(chunk):
+            states = section["block_states"]
+            index = unpack(states, 4096, least_bits=4)[(y & 15) * 256 + (z & 15) * 16 + (x & 15)]
+            return _block_properties(states["palette"][int(index)])
+
+    def _number(self, entry: Any) -> int:
+        number = self._ids.get(_block_name(entry), self._wall)
+        is_open = number in self._toggled and _block_properties(entry).get("open") == "true"
+        return self._toggled[number] if is_open else number
 
     def biome(self, position: Position) -> str:
         x, y, z = position
@@ -131,6 +144,11 @@ def _block_name(entry: Any) -> str:
     """
     name = entry if isinstance(entry, str) else entry.get("Name") or entry.get("") or entry["id"]
     return str(name).removeprefix("minecraft:")
+
+
+def _block_properties(entry: Any) -> dict[str, str]:
+    found = {} if isinstance(entry, str) else entry.get("Properties") or entry.get("properties") or {}
+    return {str(key): str(value) for key, value in found.items()}
 
 
 def _save_name(regions: Path) -> str:
