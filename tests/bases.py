@@ -3,8 +3,12 @@
 import itertools
 
 from gitm.game.palette import shifted
+from gitm.interface.interface import Interface
+from gitm.records.events import Stepped
+from gitm.world import scheduler
 from gitm.world.embedded.levels.grid import BlockGrid
 
+HOME = (0, 64, 0)  # in a flat scene
 LAWN = 14  # blocks from home along x and z, which are levelled
 GIVEN_CHEST, PRIVATE_CHESTS = (2, 0, 2), ((-2, 0, 2), (9, 0, -6))
 TABLE, FURNACE, BED = (-9, 0, -6), (-9, 0, -5), (-6, 0, -6)
@@ -62,3 +66,32 @@ def changed(world, home):
         for at, name, properties in layout(home)
         if world.block(at).name != name or not properties.items() <= world.properties(at).items()
     }
+
+
+def move_in(scene, at=HOME, home=HOME, **inventory):
+    """Spawn a guest in a scene, at the base unless `home` is None. Return its player, and the ids of the cows."""
+    cows = build(scene.world, home) if home else []
+    resources = scene.resources
+    scene.interface = Interface(
+        scene.spawn(at, **inventory), resources.facts, resources.palette, scene.events.append, guest=True
+    )
+    scene.interface.player.base.set_home(home)
+    return scene.interface.player, cows
+
+
+def run(scene, routine):
+    """Run a routine of the scene's player, with its reflexes, and return its result."""
+    results = []
+
+    def main():
+        results.append((yield from routine))
+
+    actor = scheduler.Actor(scene.body, main(), scene.interface.reflexes.check)
+    scheduler.run(scene.world, [actor], scene.world.tick + 40_000)
+    return results[0]
+
+
+def work_done(scene):
+    """The cells that were dug, filled or worked."""
+    steps = (event.primitive.split() for event in scene.events if isinstance(event, Stepped))
+    return [tuple(map(int, words[1:4])) for words in steps if words[0] in ("dig", "place", "use") and words[1:]]

@@ -175,8 +175,8 @@ class Player:
             raise
         if outcome and isinstance(primitive, Eat | Place | Pillar | Toss):
             self.supplies.note_spent(primitive.item, primitive.count if isinstance(primitive, Toss) else 1)
-        if outcome and isinstance(primitive, Place):
-            self.places.note_placed(primitive.item, primitive.at)
+        if outcome and isinstance(primitive, Place | Pillar):
+            self.places.note_placed(primitive.item, feet if isinstance(primitive, Pillar) else primitive.at)
         if outcome and isinstance(primitive, Place | Pillar | Use):
             self.protection.placed(feet if isinstance(primitive, Pillar) else primitive.at)
         elif outcome and isinstance(primitive, Dig):
@@ -191,7 +191,7 @@ class Player:
         elif isinstance(primitive, Move) and outcome != INTERRUPTED:
             self.obstacles.note_move(outcome.ok)
         self.observe(_describe(primitive), outcome, look=not isinstance(primitive, Equip))
-        if outcome and self.protection.is_tidy:
+        if outcome and self.protection.is_tidy and self.action.name != "build":
             self._note_groundwork(primitive, block, feet)
         return outcome
 
@@ -201,7 +201,7 @@ class Player:
                 self.groundwork.note_dug(at, block, feet)
             case Dig(at) | Place(_, at):
                 self.groundwork.forget(at)
-            case Pillar():
+            case Pillar() if not self.land.is_building_site(feet):
                 self.groundwork.note_pillar(feet)
 
     def may_use(self, at: Position) -> bool:
@@ -269,7 +269,7 @@ class Player:
             self.groundwork.note_position(now.position)
         elif 0 < len(self.new_blocks) < FEW_BLOCKS:
             self._lava_came |= bool((self.palette.flags[self.new_blocks[:, 3]] & LAVA).any())
-        self.places.note_blocks(self.new_blocks)
+        self.places.note_blocks(self.land.off_the_plots(self.new_blocks))
         seen = self.new_blocks.tobytes()
         self.emit(Stepped(now.tick, cause, outcome.reason, now.position, now.health, seen, now.food, now.time_of_day))
         if now.inventory != before.inventory:

@@ -4,9 +4,11 @@ import math
 
 from gitm.game.palette import SIDES, SOLID, Position, shifted
 from gitm.game.rows import ItemUse
+from gitm.interface.actions.explore import search_further_off
 from gitm.interface.actions.mine import MineAction
 from gitm.interface.actions.spec import ActionSpec, Count, Name, held_item
 from gitm.interface.navigation.headings import stride
+from gitm.interface.navigation.protected_land import leave_protected_land
 from gitm.interface.navigation.travel import can_touch, clear, never
 from gitm.interface.perception.block_target import BlockTarget
 from gitm.interface.perception.mob_target import MobTarget
@@ -75,7 +77,7 @@ def _on_mob(player: Player, usage: ItemUse, tool: str) -> Routine[bool | None]:
     mob_target = MobTarget(player, usage.on[0], usage.on)
     player.scan()
     if not (mob := mob_target.choose()):
-        return None
+        return False if (yield from search_further_off(player, mob_target)) else None
     yield from collect_stations(player, mob.at)
     if not (yield from combat.chase(player, mob, TIMEOUT)):
         mob_target.give_up(mob)
@@ -88,7 +90,7 @@ def _on_block(player: Player, usage: ItemUse, tool: str) -> Routine[bool | None]
     if usage.becomes and usage.pours and not block_target.nearest() and player.count([full := f"{usage.on[0]}_bucket"]):
         return (yield from _fill_a_hole(player, full))
     if not (at := block_target.nearest()):
-        return None
+        return False if (yield from search_further_off(player, block_target)) else None
     if not (yield from block_target.reach(at)):
         return False
     worked = yield from _pour(player, tool, at, usage) if usage.pours else player.do(Use(tool, at))
@@ -99,6 +101,7 @@ def _on_block(player: Player, usage: ItemUse, tool: str) -> Routine[bool | None]
 
 def _fill_a_hole(player: Player, bucket: str) -> Routine[bool]:
     """Empty the bucket into a hole from which the liquid cannot run out."""
+    yield from leave_protected_land(player)
     spots = (shifted(player.position, 2 * dx, -1, 2 * dz) for dx, _, dz in SIDES)
     for at in spots:
         walled = all(player.voxel_map.has(shifted(at, *face), SOLID) for face in ((0, -1, 0), *SIDES))

@@ -3,6 +3,7 @@
 import math
 
 from gitm.game import timing
+from gitm.interface.actions.explore import search_further_off
 from gitm.interface.actions.spec import ActionSpec, Count, Name
 from gitm.interface.perception.drop_watch import DropWatch
 from gitm.interface.perception.mob_target import MobTarget
@@ -55,6 +56,8 @@ class AttackAction(ActionSpec):
                 if rare and _may_go_on(player, mob_target, began):
                     yield from search.advance()
                     yield from player.do(Wait(1))
+                    continue
+                if (yield from search_further_off(player, mob_target)):
                     continue
                 raise ActionError(f"got {got} of {self.count}: no {' or '.join(mob_target.kinds[:3])} is in sight")
             yield from collect_stations(player, mob.at)

@@ -8,9 +8,11 @@ from pydantic import Field
 from gitm.game import digging, timing
 from gitm.game.item_use import use_mode
 from gitm.game.palette import LIQUID, SIDES, SOLID, Position, shifted
+from gitm.interface.actions.explore import search_further_off
 from gitm.interface.actions.farm import CropField
 from gitm.interface.actions.spec import ActionSpec, Count, Name, held_item
 from gitm.interface.navigation.headings import go_ashore, stride
+from gitm.interface.navigation.protected_land import leave_protected_land
 from gitm.interface.navigation.travel import can_touch, clear, clearing_cost, dig, never
 from gitm.interface.perception.block_target import BlockTarget
 from gitm.interface.player import ActionError, Player
@@ -38,6 +40,8 @@ class DigAction(ActionSpec):
         block_target, start = BlockTarget(player, self.object, blocks), player.times_done("mine", blocks)
         while (got := player.times_done("mine", blocks) - start) < self.count:
             if not (at := block_target.nearest()):
+                if (yield from search_further_off(player, block_target)):
+                    continue
                 raise ActionError(f"broke {got} of {self.count}: no {'more ' if got else ''}{self.object} is in sight")
             block = player.voxel_map.block(at)
             tool = player.harvest_tool(block)
@@ -47,6 +51,7 @@ class DigAction(ActionSpec):
                 reflex_ticks = player.action.reflex_ticks
                 yield from player.hold(tool)
                 if (yield from dig(player, at)):
+                    player.groundwork.note_quarry(at)
                     yield from pick_up(player, [drop.item for drop in block.drops])
                 elif player.action.reflex_ticks == reflex_ticks:
                     player.voxel_map.unreachable.add(at)
@@ -86,6 +91,7 @@ class BurrowAction(ActionSpec):
     name = "burrow"
 
     def run(self, player: Player) -> Routine[str]:
+        yield from leave_protected_land(player)
         for _ in range(MAX_TRIES):
             if _is_firm(player):
                 break
@@ -95,6 +101,8 @@ class BurrowAction(ActionSpec):
             if not (yield from clear(player, shifted(player.position, 0, -1, 0))):
                 raise ActionError("it is not safe to dig here")
         yield from player.do(primitives.Wait(timing.PICKUP_DELAY))
+        if player.protection.is_tidy and player.voxel_map.has(mouth, SOLID):  # a reflex has covered it
+            return f"shut in at y={player.position[1]}"
         if not (item := player.scaffold()):
             raise ActionError("no spare block is held to close the hole")
         if not (outcome := (yield from player.do_retrying(primitives.Place(item, mouth)))):
@@ -115,6 +123,7 @@ class WaitAction(ActionSpec):
 
 def _dig_with(player: Player, tool: str) -> Routine[None]:
     """Dig the softest block in reach that can be spared."""
+    yield from leave_protected_land(player)
     if player.voxel_map.has(player.position, LIQUID):
         yield from go_ashore(player)
 
@@ -133,4 +142,6 @@ def _dig_with(player: Player, tool: str) -> Routine[None]:
 def _is_firm(player: Player) -> bool:
     """Return whether the ground is solid far enough down, and on every side of the hole."""
     shaft = [shifted(player.position, 0, -down, 0) for down in range(1, DEPTH + 2)]
+    if player.land.is_off_limits(shaft[0]):
+        return False
     return all(player.voxel_map.has(shifted(at, *side), SOLID) for at in shaft for side in ((0, 0, 0), *SIDES))

@@ -14,6 +14,7 @@ from gitm.interface.skills.search import BiomeTarget, Search, SearchTarget, sear
 from gitm.interface.skills.stations import collect_stations
 from gitm.interface.wording import NOT_COLLECTED
 from gitm.world.scheduler import Routine
+from gitm.world.volume import RANGE
 
 CLOSE_BY = 7  # blocks
 DURATION = 260  # seconds, after which the planner gets to think again
@@ -33,12 +34,12 @@ class ExploreAction(ActionSpec):
         sought = _sought(player, self.object)
         if self.strategy == "around":
             player.look_around()
-        message = sought.sighting(already=True) or (yield from self._search(player, sought))
+        message = sought.sighting(already=True) or (yield from self.search(player, sought))
         if isinstance(sought, CaveTarget):
             player.places.note(CAVE, player.position)
         return message + NOT_COLLECTED if isinstance(sought, BlockTarget) else message
 
-    def _search(self, player: Player, sought: SearchTarget) -> Routine[str]:
+    def search(self, player: Player, sought: SearchTarget) -> Routine[str]:
         if self.strategy == "around":
             yield from search_around(player, sought, player.position, CLOSE_BY)
             if sighting := sought.sighting():
@@ -69,6 +70,17 @@ class ExploreAction(ActionSpec):
             if underground and not (player.knows_heights() or player.sight.outdoors):
                 heights.append(player.position[1])
         return sighting
+
+
+def search_further_off(player: Player, sought: SearchTarget) -> Routine[bool]:
+    """Search for what an action cannot find near protected land, where what is in plain sight may not be taken.
+
+    Return False, with nothing done, away from such land and for what nature does not offer by day.
+    """
+    if not (player.land.is_near(player.position, RANGE) and sought.source) or sought.source.night:
+        return False
+    yield from ExploreAction.model_construct(object=sought.name, strategy=None).search(player, sought)
+    return True
 
 
 def _span(heights: list[int]) -> str:

@@ -5,7 +5,9 @@ import math
 from gitm.game import farming
 from gitm.game.palette import Position, shifted
 from gitm.game.rows import Crop
+from gitm.interface.actions.explore import search_further_off
 from gitm.interface.actions.spec import ActionSpec, Count, Name, held_item
+from gitm.interface.navigation.protected_land import leave_protected_land
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import clear, travel
 from gitm.interface.perception.mob_target import MobTarget
@@ -100,14 +102,14 @@ class CropField:
     def _is_free(self, soil: Position) -> bool:
         voxel_map, above = self._player.voxel_map, self._player.voxel_map.block(shifted(soil, 0, 1, 0))
         bare = above.shape == "open" and "replaceable" in above.traits and soil not in voxel_map.unreachable
-        return (
-            bare and voxel_map.block(soil).name in farming.SOILS and not self._player.protection.belongs_to_others(soil)
-        )
+        is_others = self._player.base.protects(soil) or self._player.protection.belongs_to_others(soil)
+        return bare and voxel_map.block(soil).name in farming.SOILS and not is_others
 
     def _is_tilled(self, soil: Position) -> bool:
         return self._player.voxel_map.block(soil).name == "farmland"
 
     def sow(self, *, watered: bool = False) -> Routine[bool]:
+        yield from leave_protected_land(self._player)
         soil = self._plot(watered=watered)
         player, at = self._player, shifted(soil, 0, 1, 0)
         hoe = None if self._is_tilled(soil) else held_item(player, "hoe")
@@ -130,7 +132,8 @@ def _keep(player: Player, item: str, layers: tuple[str, ...]) -> Routine[None]:
     if visible_drops(player, [item]):
         yield from pick_up(player, [item])
     elif not (mob := mob_target.choose()):
-        raise ActionError(f"no {layers[0]} is in sight")
+        if not (yield from search_further_off(player, mob_target)):
+            raise ActionError(f"no {layers[0]} is in sight")
     elif math.dist(mob.at, player.position) <= KEEP_WITHIN:
         yield from player.do(Wait(WAIT_TICKS // 2))
     elif not (yield from combat.chase(player, mob, TIMEOUT)):

@@ -5,6 +5,7 @@ import math
 from gitm.game import digging
 from gitm.game.palette import FALLS, Position
 from gitm.game.rows import SILK_TOUCH, Block
+from gitm.interface.actions.explore import search_further_off
 from gitm.interface.actions.spec import ActionSpec, Count, Name, NameOrCave
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.shafts import require_pickaxe
@@ -18,11 +19,13 @@ from gitm.interface.skills import combat
 from gitm.interface.skills.items import pick_up, visible_drops
 from gitm.interface.skills.journeys import go_back
 from gitm.interface.skills.search import BiomeTarget
+from gitm.interface.skills.tidying import tidy_up
 from gitm.interface.wording import NOT_COLLECTED, tool_lacking
 from gitm.world.primitives import Equip
 from gitm.world.scheduler import Routine
 
 BESIDE = 8
+NEXT_TREE = 3  # blocks across, beyond which the next block is no part of the same trunk or vein
 LOOK_TIMEOUT, CHASE = 100, 1200
 MAX_DIGS_OF_ONE_CELL = 3  # a block that keeps coming back is protected, unless it is gravel from above
 
@@ -50,7 +53,8 @@ class ApproachAction(ActionSpec):
             if not (mob and (yield from combat.chase(player, mob, CHASE))):
                 raise ActionError(unseen)
             return f"within reach of the {self.object}"
-        block_target = BlockTarget(player, self.object)
+        is_furniture = player.places.furniture.issuperset(player.facts.blocks_for(self.object))
+        block_target = BlockTarget(player, self.object, visits=is_furniture)
         yield from go_back(player, block_target)
         while at := block_target.nearest():
             if (yield from block_target.reach(at)):
@@ -87,8 +91,14 @@ class MineAction(ActionSpec):
                 yield from travel(player, hollow, LOOK_TIMEOUT, block_target.just_seen)
                 hollows.clear()
             elif at is None:
-                raise ActionError(self._none_in_sight(player, block_target, got))
+                yield from tidy_up(player, block_target.items)
+                lacking = self._tool_lacking(player, block_target)
+                if lacking or not (yield from search_further_off(player, block_target)):
+                    unseen = f"got {got} of {self.count}: no {'more ' if got else ''}{self.object} is in sight"
+                    raise ActionError(f"{unseen}; {lacking}" if lacking else unseen)
             elif not at_hand:
+                if math.dist(at[::2], player.position[::2]) > NEXT_TREE:
+                    yield from tidy_up(player, block_target.items)
                 self._grip(player, block_target, player.voxel_map.block(at))
                 if block_target.source and block_target.source.underground and block_target.source.search:
                     require_pickaxe(player)
@@ -103,23 +113,24 @@ class MineAction(ActionSpec):
                 falls = player.voxel_map.has(at, FALLS)
                 watch.before(drops := digging.drops(player.voxel_map.block(at), tool, silk=bool(grip.enchantment)))
                 if dug := (yield from dig(player, at)):
+                    player.groundwork.note_quarry(at)
                     yield from watch.after(drops, at)
                 digs += [at] * (player.action.reflex_ticks == reflex_ticks)
                 if digs.count(at) >= (TALLEST_COLUMN if dug and falls else MAX_DIGS_OF_ONE_CELL):
                     player.voxel_map.unreachable.add(at)
+        yield from tidy_up(player, block_target.items)
         return f"got {got} {self.object}"
 
-    def _none_in_sight(self, player: Player, block_target: BlockTarget, got: int) -> str:
-        """Return the failure, which also tells if no held tool would do for any such block."""
-        message = f"got {got} of {self.count}: no {'more ' if got else ''}{self.object} is in sight"
+    def _tool_lacking(self, player: Player, block_target: BlockTarget) -> str | None:
+        """Return what is lacking, if no held tool would do for any such block."""
         refusals = []
         for name in block_target.kinds:
             try:
                 self._grip(player, block_target, player.facts.blocks[name])
-                return message
+                return None
             except ActionError as refusal:
                 refusals.append(refusal)
-        return f"{message}; {refusals[0]}"
+        return str(refusals[0])
 
     def _grip(self, player: Player, block_target: BlockTarget, block: Block) -> Equip:
         if block.hardness is None:

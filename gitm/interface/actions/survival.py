@@ -8,6 +8,7 @@ from gitm.interface.actions.spec import ActionSpec, Count, Name, held_item
 from gitm.interface.perception.block_target import BlockTarget
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.items import make_room, pick_up
+from gitm.interface.skills.night import find_bed
 from gitm.interface.skills.stations import collect_stations, find_or_place, work_at
 from gitm.interface.supplies import best_meal
 from gitm.world import primitives
@@ -43,7 +44,8 @@ class SleepAction(ActionSpec):
     def run(self, player: Player) -> Routine[str]:
         if player.status.time_of_day not in timing.SUNLESS:
             raise ActionError("a bed can be used only at night")
-        at = yield from find_or_place(player, player.facts.groups["bed"], "bed")
+        at = (yield from find_bed(player)) if player.land.is_at_home(player.position) else None
+        at = at or (yield from find_or_place(player, player.facts.groups["bed"], "bed"))
         while True:
             reflex_ticks = player.action.reflex_ticks
             if outcome := (yield from work_at(player, at, primitives.Sleep(at))):
@@ -83,7 +85,7 @@ class FishAction(ActionSpec):
 
 
 def _open_water(player: Player) -> Routine[Position]:
-    block_target = BlockTarget(player, "water")
+    block_target = BlockTarget(player, "water", visits=True)
     while at := block_target.nearest():
         if player.voxel_map.block(shifted(at, 0, 1, 0)).shape != "open":
             player.voxel_map.unreachable.add(at)

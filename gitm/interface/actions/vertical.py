@@ -1,10 +1,11 @@
 """Going down into the rock, and back up to the surface."""
 
 from gitm.interface.actions.spec import ActionSpec, Height, Name
-from gitm.interface.navigation.shafts import SHALLOW, change_height, climb_to_surface, require_pickaxe
+from gitm.interface.navigation.shafts import SHALLOW, climb_to_surface, dig_shaft, go_to_mine, require_pickaxe
 from gitm.interface.navigation.travel import never
 from gitm.interface.perception.block_target import BlockTarget
 from gitm.interface.player import ActionError, Player
+from gitm.interface.skills.journeys import surface
 from gitm.interface.skills.stations import collect_stations
 from gitm.world.scheduler import Routine
 
@@ -30,7 +31,8 @@ class DigDownAction(ActionSpec):
             require_pickaxe(player)
             yield from collect_stations(player)
         until = block_target.just_seen if block_target else never
-        if not (yield from change_height(player, self.ylevel, until, needs_pickaxe=depth > SHALLOW)):
+        yield from go_to_mine(player, until)
+        if not (yield from dig_shaft(player, self.ylevel, until, needs_pickaxe=depth > SHALLOW)):
             raise ActionError(f"found no safe way down from y={player.position[1]}")
         seen = f", and {self.object} is in sight" if block_target and block_target.nearest() else ""
         return f"at y={player.position[1]}{seen}"
@@ -45,5 +47,7 @@ class GoUpAction(ActionSpec):
         if player.sight.outdoors or player.places.work_area:
             return f"on the surface already, at y={player.position[1]}"
         yield from collect_stations(player)
+        if player.base.is_lived_in:
+            yield from surface(player)
         yield from climb_to_surface(player)
         return f"on the surface at y={player.position[1]}"

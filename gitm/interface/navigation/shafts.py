@@ -4,13 +4,17 @@ import math
 from collections.abc import Callable
 
 from gitm.game import digging
-from gitm.game.palette import HEIGHT, MIN_Y, WATER
+from gitm.game.palette import HEIGHT, MIN_Y, SOLID, WATER, Position, shifted
 from gitm.interface.navigation import routes, sea
 from gitm.interface.navigation.headings import ahead, go_ashore, heading_to
+from gitm.interface.navigation.protected_land import leave_protected_land
 from gitm.interface.navigation.routes import Destination
-from gitm.interface.navigation.travel import never, travel
+from gitm.interface.navigation.travel import clear, never, travel
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.tool_choice import can_tunnel, pickaxe_to_make
+from gitm.interface.supplies import spare
+from gitm.world.primitives import Place
+from gitm.world.reach import in_reach
 from gitm.world.scheduler import Routine
 
 LEG = 7
@@ -18,6 +22,8 @@ SHALLOW = 12  # a shaft this deep is mostly soil, and needs no pickaxe
 TIMEOUT = 2400
 UNDER_THE_SEA = 25  # the height above which its floor may be met
 DETOUR, MAX_DETOURS = 16, 8
+MINE_WITHIN = 96  # blocks; from further off, it sinks another shaft
+COVERS = ("sandstone", "red_sandstone", "terracotta")  # besides scaffolds, for where the ground yields none
 
 
 def require_pickaxe(player: Player) -> None:
@@ -25,6 +31,64 @@ def require_pickaxe(player: Player) -> None:
         worn = digging.worn_pickaxes(player.facts, player.status.uses)
         held = f"the {worn[-1]} is too worn, so it takes a new one" if worn else "you hold none"
         raise ActionError(f"digging through rock takes a pickaxe; {held}")
+
+
+def go_to_mine(player: Player, until: Callable[[], bool]) -> Routine[None]:
+    """Get to where a shaft may start: from the surface, to the mine if that is near; or else off protected land."""
+    mine, start = player.base.mine, player.position
+    on_the_surface = player.sight.outdoors or (player.base.protects(start) and player.land.depth(start) < SHALLOW)
+    if on_the_surface and mine and math.dist(mine, start) <= MINE_WITHIN and start[1] > mine[1] - 2 * SHALLOW:
+        is_usable = not player.land.is_near(mine, 1)
+        if not (is_usable and (yield from travel(player, Destination.around(mine, 0, 1, 1), TIMEOUT, until))):
+            player.base.set_mine(None)
+    yield from leave_protected_land(player, until, edge=1)
+
+
+def dig_shaft(
+    player: Player, y: int, until: Callable[[], bool], *, needs_pickaxe: bool, in_place: bool = False
+) -> Routine[bool]:
+    """Go down to a height, as `change_height` does. An agent with a home keeps its first shaft as its mine."""
+    base, entrance = player.base, None
+
+    def done() -> bool:
+        nonlocal entrance
+        if player.sight.outdoors and not player.groundwork.is_in_a_hole(player.position):
+            entrance = player.position
+        return until()
+
+    if player.position[1] <= y and player.land.centres():  # the way to the mine led downhill
+        return True
+    while base.mine and base.mine[::2] == player.position[::2] and player.position[1] > y and not done():
+        if needs_pickaxe:
+            require_pickaxe(player)
+        feet = player.position  # on the blocks with which it climbed out last time, unless the shaft is still open
+        if player.voxel_map.has(shifted(feet, 0, -2, 0), SOLID):
+            yield from clear(player, shifted(feet, 0, -1, 0))
+        if player.position == feet:
+            break
+    arrived = yield from change_height(player, y, done, needs_pickaxe=needs_pickaxe, in_place=in_place)
+    is_near_home = entrance and base.home and math.dist(entrance, base.home) <= MINE_WITHIN
+    if is_near_home and base.mine is None and not player.sight.outdoors:
+        base.set_mine(entrance)
+    return arrived
+
+
+def next_cover(player: Player, feet: Position, *, is_gathering: bool = False) -> Place | None:
+    """Return the block to place over a hole that the body is done with, if one is in reach from there."""
+    for at in player.groundwork.holes_to_cover(feet, is_gathering=is_gathering):
+        if in_reach(player.voxel_map.cells, player.palette.flags, *feet, *at) and not player.land.is_off_limits(at):
+            item = player.scaffold() or next(
+                iter(spare(player.status.inventory, player.supplies.reserved, COVERS)), None
+            )
+            return Place(item, at) if item else None
+    return None
+
+
+def cover_holes(player: Player, *, is_gathering: bool = False) -> Routine[None]:
+    """Close the holes in reach that the body is done with. Each is tried once."""
+    while cover := next_cover(player, player.position, is_gathering=is_gathering):
+        yield from player.do(cover)
+        player.groundwork.forget(cover.at)
 
 
 def change_height(
@@ -78,6 +142,9 @@ def _make_for_land(player: Player, until: Callable[[], bool]) -> Routine[bool]:
 
 
 def _go_further(player: Player, until: Callable[[], bool]) -> Routine[None]:
+    if player.base.protects(player.position):
+        yield from leave_protected_land(player, until)
+        return
     aim = Destination.around(ahead(player, player.compass.heading, DETOUR), 3, LEG + 1, LEG + 1)
     if not (yield from travel(player, aim, TIMEOUT, until)):
         player.compass.face(player.compass.heading + 2)
@@ -92,9 +159,12 @@ def climb_to_surface(player: Player, until: Callable[[], bool] = never) -> Routi
         return worn_out and pickaxe_to_make(player.facts, player.status.inventory) is not None
 
     def done() -> bool:
-        return player.sight.outdoors or until() or needs_new_pickaxe()
+        is_out = player.sight.outdoors and not player.groundwork.is_in_a_hole(player.position)
+        return is_out or until() or needs_new_pickaxe()
 
+    yield from leave_protected_land(player, done, edge=0)
     if not (yield from change_height(player, MIN_Y + HEIGHT, done, needs_pickaxe=False)):
         raise ActionError(f"found no safe way up from y={player.position[1]}")
     if needs_new_pickaxe() and not (player.sight.outdoors or until()):
         raise ActionError(f"the pickaxe wore out at y={player.position[1]}; what is held will make another")
+    yield from cover_holes(player)

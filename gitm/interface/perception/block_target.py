@@ -24,9 +24,10 @@ TEAMMATE_RADIUS = 2.5  # blocks around what a teammate is after
 class BlockTarget:
     """Finds the seen blocks that a name stands for, picks the easiest, and walks to it."""
 
-    def __init__(self, player: Player, name: str, blocks: tuple[str, ...] = ()) -> None:
+    def __init__(self, player: Player, name: str, blocks: tuple[str, ...] = (), *, visits: bool = False) -> None:
         facts = player.facts
         self._player, self.name = player, name
+        self._visits = visits  # the block is left as it is, so one on protected land will do
         blocks = blocks or facts.blocks_for(name)
         if not blocks:
             raise ActionError(f"no block gives {name}")
@@ -50,10 +51,15 @@ class BlockTarget:
         player = self._player
         for radius in sorted({5, self._range}):
             while found := player.voxel_map.find(self._mask, player.position, radius):
-                if safe := [at for at in found if self._is_safe(at) and player.protection.may_take(at)]:
+                if safe := [at for at in found if self._is_safe(at) and self._will_do(at)]:
                     return min(self._left_by_teammates(safe) or safe, key=self._effort)
+                if player.base.is_lived_in and player.places.furniture.issuperset(self.kinds):
+                    break  # it may still be used
                 player.voxel_map.unreachable.update(found)
         return None
+
+    def _will_do(self, at: Position) -> bool:
+        return (self._visits and self._player.base.protects(at)) or self._player.protection.may_take(at)
 
     def sighting(self, *, already: bool = False) -> str | None:
         player, at = self._player, self.nearest()
@@ -72,7 +78,7 @@ class BlockTarget:
         if player.protection.needs_a_look(at) and not (yield from self._inspect(at, timeout)):
             return False
         if (yield from travel(player, Destination.touching(at), timeout, lambda: not self.is_at(at))):
-            return self.is_at(at) and not player.protection.needs_a_look(at) and player.protection.may_take(at)
+            return self.is_at(at) and not player.protection.needs_a_look(at) and self._will_do(at)
         near = player.voxel_map.find(self._mask, player.position, self._range)
         player.voxel_map.unreachable.update([at], (other for other in near if max(map(abs, _offset(at, other))) <= 1))
         return False

@@ -21,7 +21,7 @@ class MobTarget:
         player = self._player
         seen = (mob for mob in player.mobs.in_sight if mob.name in self.kinds and not mob.spent)
         wanted = (mob for mob in seen if not player.mobs.is_ignored(mob, player.status.tick))
-        return min(wanted, key=self._effort, default=None)
+        return next((mob for mob in sorted(wanted, key=self._effort) if not player.animals.spares(mob)), None)
 
     def give_up(self, mob: Creature) -> None:
         self._player.mobs.give_up(mob, self._player.status.tick, visible=bool(self._player.visible_mob(mob.id)))

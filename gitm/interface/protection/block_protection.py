@@ -36,6 +36,7 @@ class BlockProtection:
         self._masonry = palette.mask(block.name for block in palette.blocks if block.tool == "pickaxe")
         self._free = palette.mask(())  # what it was invited to take
         self._trees = TreeDetector(voxel_map, self.belongs_to_others)
+        self._left_standing: set[Position] = set()
         self._own: set[Position] = set()
         self._changed: defaultdict[Chunk, set[Position]] = defaultdict(set)  # the cells that it dug or filled
         self._tiles: dict[Position, Mask] = {}  # where buildings are, as of the last look
@@ -66,6 +67,10 @@ class BlockProtection:
         if self.is_tidy:
             self._own.discard(at)
 
+    def leave_standing(self, cells: Iterable[Position]) -> None:
+        """Never gather the blocks in these cells, which make up a building of the agent's own."""
+        self._left_standing.update(cells)
+
     def withheld(self, at: Position) -> None:
         """Note that the server did not let that block break."""
         self._withheld[at] += 1
@@ -80,7 +85,7 @@ class BlockProtection:
 
     def may_take(self, at: Position) -> bool:
         """Return whether a block is neither on protected land nor known to be part of a building."""
-        if self.land.is_near(at, 0) or self.land.is_off_limits(at):
+        if self.land.is_near(at, 0) or self.land.is_off_limits(at) or at in self._left_standing:
             return False
         protected = (one for one, refusals in self._withheld.items() if refusals >= SURE_AT)
         if any(max(abs(x - at[0]), abs(z - at[2])) <= PROTECTED_FOR for x, _, z in protected):

@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass
 from typing import TypeVar
 
-from gitm.game.palette import FIRST_BLOCK, SOLID, TREE, Position, shifted
+from gitm.game.palette import FIRST_BLOCK, HEIGHT, MIN_Y, SIDES, SOLID, TREE, Position, shifted
 from gitm.interface.perception.voxel_map import VoxelMap
 from gitm.world.legality import SOILS
 
 T = TypeVar("T")
 
-SKY = 10  # blocks above a cell in which ground would make it a tunnel's; the agent feels as far
+NEAR = 10  # blocks
 LEFT_BEHIND = 2.9  # blocks across, from which the body is done with a hole that it has not gone down
 MOST = 64  # of each kind of thing to put right; the oldest is forgotten
 
@@ -66,22 +66,34 @@ class Groundwork:
         """Return whether a cell is at or beneath the mouth of a hole that is still open."""
         return any((x, z) == at[::2] and at[1] <= y for x, y, z in self._holes)
 
-    def holes_to_cover(self, feet: Position) -> list[Position]:
-        """Return the mouths of the holes close by that the body has gone down, come out of, or left behind."""
-        near = (at for at in self._holes if math.dist(at, feet) < SKY and self._voxel_map.is_vacant(at))
-        return [at for at in near if self._is_done_with(at, feet)]
+    def holes_to_cover(self, feet: Position, *, is_gathering: bool) -> list[Position]:
+        """Return the mouths of the holes close by that the body has gone down, come out of, or left behind.
 
-    def _is_done_with(self, at: Position, feet: Position) -> bool:
+        While it is gathering, a hole that it dug from outside stays open, since its drops lie in there.
+        """
+        near = (at for at in self._holes if math.dist(at, feet) < NEAR and self._is_a_hole(at))
+        return [at for at in near if self._is_done_with(at, feet, is_gathering)]
+
+    def _is_a_hole(self, at: Position) -> bool:
+        """Return whether a dug cell is still open, and is neither a cut in a slope nor the dent left by a block."""
+        voxel_map = self._voxel_map
+        is_dent = self._holes[at].is_quarry and voxel_map.has(shifted(at, 0, -1, 0), SOLID)
+        rim = sum(voxel_map.has(shifted(at, *side), SOLID) for side in SIDES)
+        return voxel_map.is_vacant(at) and rim >= 2 and not is_dent
+
+    def _is_done_with(self, at: Position, feet: Position, is_gathering: bool) -> bool:
         hole, across = self._holes[at], math.dist(at[::2], feet[::2])
-        if hole.is_quarry and self._voxel_map.has(shifted(at, 0, -1, 0), SOLID):
-            return False
         if feet[1] + 1 < at[1]:
-            return not hole.from_below
-        return across > LEFT_BEHIND or (feet[1] > at[1] and across > 0 and (hole.is_entered or hole.from_below))
+            return not hole.from_below or across > LEFT_BEHIND
+        if hole.is_entered or hole.from_below:
+            return across > LEFT_BEHIND or (feet[1] > at[1] and across > 0)
+        return not is_gathering and (across > LEFT_BEHIND or hole.is_quarry) and across > 0
 
     def _is_under_the_sky(self, at: Position) -> bool:
         """Return whether nothing but a tree is known to be above a cell."""
-        above = self._voxel_map.box(shifted(at, 0, 1, 0), shifted(at, 1, SKY + 1, 1)).ravel()
+        above = self._voxel_map.box(
+            shifted(at, 0, 1, 0), (at[0] + 1, max(MIN_Y + HEIGHT, at[1] + 2), at[2] + 1)
+        ).ravel()
         flags = self._voxel_map.palette.flags[above]
         is_ground = flags & (SOLID | TREE) == SOLID
         is_ground[2:] &= above[2:] >= FIRST_BLOCK  # higher up, what was not seen may be a crown

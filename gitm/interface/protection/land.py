@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from gitm.game.palette import HEIGHT, MIN_Y, Position, shifted
 from gitm.interface.home_base import PROTECTED_RADIUS, HomeBase
+from gitm.interface.perception.voxel_map import Rows
 
 Box = tuple[Position, Position]  # the lowest and the highest corner, both inside
 
@@ -30,7 +31,14 @@ class ProtectedLand:
 
     def plots(self) -> list[Box]:
         """Return the boxes around home and each named place, which reach from the bedrock to the sky."""
-        return [_plot(centre) for centre in (self._base.home, *self._base.places.values()) if centre]
+        return [_plot(centre) for centre in self.centres()]
+
+    def centres(self) -> list[Position]:
+        return [centre for centre in (self._base.home, *self._base.places.values()) if centre]
+
+    def depth(self, at: Position) -> int:
+        """Return how far a position lies below the lowest of the places on whose plots it is; 0 if on none."""
+        return min((centre[1] - at[1] for centre in self.centres() if contains(_plot(centre), at)), default=0)
 
     def zones(self) -> list[Box]:
         """Return the boxes in which no route digs or builds: the plots, and the ground under each owner."""
@@ -42,6 +50,12 @@ class ProtectedLand:
     def is_near(self, at: Position, margin: int) -> bool:
         """Return whether a position is within so many blocks of a plot, or on one."""
         return any(contains(plot, at, margin) for plot in self.plots())
+
+    def off_the_plots(self, blocks: Rows) -> Rows:
+        """Return those of the blocks that are on no plot."""
+        for low, high in self.plots():
+            blocks = blocks[((blocks[:, :3] < low) | (blocks[:, :3] > high)).any(axis=1)]
+        return blocks
 
     def is_at_home(self, at: Position, margin: int = 0) -> bool:
         """Return whether a position is within so many blocks of home's plot, or on it."""

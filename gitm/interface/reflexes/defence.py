@@ -3,12 +3,18 @@
 import math
 
 from gitm.game import timing
+from gitm.game.palette import SOLID
+from gitm.interface.navigation.headings import heading_to
+from gitm.interface.navigation.protected_land import ways_off
+from gitm.interface.navigation.travel import travel
 from gitm.interface.player import Player
 from gitm.interface.reflexes import shelter
 from gitm.interface.reflexes.escapes import SHORT_OF_AIR
 from gitm.interface.skills import combat
+from gitm.interface.skills.indoors import go_indoors, is_indoors
 from gitm.world.body import Creature, Status
-from gitm.world.primitives import Attack, Wait
+from gitm.world.primitives import Wait
+from gitm.world.reach import in_line
 from gitm.world.scheduler import Routine
 
 WATCHED = 16
@@ -18,6 +24,9 @@ CHARGE = 160  # ticks
 RESERVE = 5  # health that a fight must be expected to leave
 NEXT_SHELTER = 60  # ticks after a try that failed
 OUT_OF_RANGE = 24
+BLAST = 4  # blocks within which a creeper breaks blocks
+LURE_FROM, LURE_AHEAD = 6, 9  # blocks from a creeper at which it starts to lead it away, and at which it waits for it
+LURE, PATIENCE = 1200, 80  # ticks of leading, and of waiting for a creeper that does not follow
 
 
 class Defence:
@@ -34,6 +43,9 @@ class Defence:
     def is_threatened(self, now: Status) -> bool:
         return any(math.dist(mob.at, now.position) < 7 for mob in self._threats(now))
 
+    def _is_pressed(self, now: Status) -> bool:
+        return any(self._is_pressing(mob, now) for mob in self._threats(now))
+
     def due(self, now: Status, hurt: bool) -> tuple[str, Routine[object]] | None:
         if hurt:
             self._hurt_at, self._ignored = now.tick, {}
@@ -43,7 +55,7 @@ class Defence:
         if not (pressing := [mob for mob in threats if self._is_pressing(mob, now)]):
             if now.tick > self._sheltered_at + NEXT_SHELTER and shelter.should_shelter(self._player, now):
                 self._sheltered_at = now.tick
-                return "take shelter", shelter.hide(self._player)
+                return "take shelter", shelter.take_shelter(self._player, lambda: self._is_pressed(self._player.status))
             return None
         mob = min(pressing, key=lambda mob: math.dist(mob.at, now.position) - 3 * (self._way(mob) == "explode"))
         return self._answer(mob, threats, now)
@@ -55,6 +67,8 @@ class Defence:
         is_winnable = quick or self._can_survive(mob, threats, now)
         if stance.avoids_fights and mob.name in stance.targets and is_winnable:
             return None
+        if self._endangers_land(mob) and not quick:
+            return f"lead {mob.name} away", self._tried(mob, self._lead_away(mob))
         if row.behaviour == "explode" and (stance.avoids_fights or not quick):
             return f"flee {mob.name}", self._tried(mob, self._evade(mob))
         if stance.mode == "fight" or (is_winnable and not stance.avoids_fights):
@@ -86,7 +100,19 @@ class Defence:
             return True
         if self._is_lit(mob):
             return distance <= 7
-        return distance <= min(TOO_NEAR[way], self._ignored.get(mob.id, math.inf) - 0.5)
+        too_near = LURE_FROM if self._endangers_land(mob) else TOO_NEAR[way]
+        return distance <= min(too_near, self._ignored.get(mob.id, math.inf) - 0.5) and not self._is_shut_out(mob, now)
+
+    def _endangers_land(self, mob: Creature) -> bool:
+        return self._way(mob) == "explode" and self._player.land.is_near(mob.at, BLAST)
+
+    def _is_shut_out(self, mob: Creature, now: Status) -> bool:
+        """Return whether the body is in a house at home, and sees the mob only through a window."""
+        player, height = self._player, self._rows[mob.name].height
+        if not player.land.is_at_home(now.position):
+            return False
+        is_open = in_line(player.voxel_map.cells, player.palette.flags, SOLID, *now.position, *mob.at, height)
+        return not is_open and is_indoors(player, now.position)
 
     def _expected_damage(self, mob: Creature, foe: Creature, now: Status) -> float:
         """Return the harm to expect from one mob while the foe is being dealt with."""
@@ -117,7 +143,7 @@ class Defence:
             if (seen := player.visible_mob(mob.id)) is None:
                 return True
             if combat.can_hit(player, seen):
-                yield from player.do(Attack(mob.id))
+                yield from combat.strike(player, seen)
                 return True
             yield from player.do(Wait(2))
         return False
@@ -134,6 +160,31 @@ class Defence:
             return True
         return (yield from shelter.block_view(player, seen)) or (yield from self._cornered(seen))
 
+    def _lead_away(self, mob: Creature) -> Routine[bool]:
+        """Walk off protected land ahead of a creeper, too far for its fuse and near enough for it to follow."""
+        player = self._player
+        start, came_at = player.status, player.status.tick
+
+        def is_ahead() -> bool:
+            seen = player.visible_mob(mob.id) or mob
+            return math.dist(seen.at, player.position) >= LURE_AHEAD or player.status.health < start.health
+
+        while player.status.tick < min(start.tick + LURE, came_at + PATIENCE) and player.status.health >= start.health:
+            mob = player.visible_mob(mob.id) or mob
+            if not self._endangers_land(mob):
+                break
+            if math.dist(mob.at, player.position) > LURE_FROM + 1:
+                yield from player.do(Wait(5))
+                continue
+            away, feet = heading_to(mob.at, player.position), player.position
+            for aim in ways_off(player, (away, away + 1, away - 1), BLAST + LURE_AHEAD):
+                if player.position == feet:
+                    yield from travel(player, aim, LURE // 4, is_ahead)
+            if player.position == feet:
+                return (yield from self._evade(mob))
+            came_at = player.status.tick
+        return True
+
     def _charge(self, mob: Creature) -> Routine[bool]:
         player = self._player
 
@@ -149,6 +200,15 @@ class Defence:
     def _get_away(self, mob: Creature) -> Routine[bool]:
         player = self._player
         self._hurt_at = -RECENT_HIT
+        if (
+            self._way(mob) == "shoot"
+            and shelter.is_dying_on_protected_land(player)
+            and (yield from shelter.hide(player))
+        ):
+            return True
+        is_outside = player.land.is_at_home(player.position) and not is_indoors(player, player.position)
+        if is_outside and (yield from go_indoors(player)):
+            return True
         covered = self._way(mob) == "shoot" and (yield from shelter.block_view(player, mob))
         if covered or (not player.sight.outdoors and player.status.health < shelter.WOUNDED):
             needs_rest = player.status.health < shelter.HEALED and player.stance.mode != "fight"
@@ -161,6 +221,8 @@ class Defence:
     def _cornered(self, mob: Creature) -> Routine[bool]:
         """With no way to run, strike. One that avoids fights first tries to put blocks in between."""
         player = self._player
+        if shelter.is_dying_on_protected_land(player) and (yield from shelter.hide(player)):
+            return True
         if player.stance.avoids_fights and (
             (yield from shelter.block_view(player, mob)) or (yield from shelter.hide(player))
         ):

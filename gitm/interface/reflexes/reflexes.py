@@ -2,6 +2,7 @@
 
 from gitm.game import timing
 from gitm.game.palette import FALLS, HURTS, LAVA, SOLID, WATER, shifted
+from gitm.interface.navigation.shafts import cover_holes, next_cover
 from gitm.interface.perception.mob_tracker import SCAN_INTERVAL
 from gitm.interface.player import Player
 from gitm.interface.reflexes import escapes, open_doors
@@ -62,18 +63,23 @@ class Reflexes:
             feet, head = now.position, shifted(now.position, 0, 1, 0)
             if player.voxel_map.has(head, SOLID) or stuck_fast:
                 self._freed = now.tick
-                return "dig free", escapes.dig_free(player)
+                return "dig free", self._urgently(escapes.dig_free(player))
             if player.voxel_map.has(feet, LAVA | HURTS) or player.voxel_map.has(head, LAVA):
-                return "get out of harm", escapes.get_out(player)
+                return "get out of harm", self._urgently(escapes.get_out(player))
             if gasping and player.voxel_map.has(head, WATER):
-                return "surface for air", self._surface()
+                return "surface for air", self._urgently(self._surface())
         if now.tick >= player.status.tick + SCAN_INTERVAL and player.body.outcome() is None:
             player.observe("look")
         if player.lava_is_coming():
-            return "step back from lava", escapes.step_back(player)
+            return "step back from lava", self._urgently(escapes.step_back(player))
         if player.obstacles.pop_stuck():
             return "get unstuck", escapes.get_unstuck(player)
         return None
+
+    def _urgently(self, escape: Routine[None]) -> Routine[None]:
+        """Run an escape from certain death, which may dig and build on protected land."""
+        with self._player.land.emergency():
+            yield from escape
 
     def _surface(self) -> Routine[None]:
         yield from escapes.swim_up(self._player)
@@ -85,6 +91,9 @@ class Reflexes:
             return None
         if (door := open_doors.door_to_shut(player)) and not self._defence.is_threatened(now):
             return "shut a door", open_doors.go_and_shut(player, door)
+        is_gathering = player.action.name in ("mine", "dig")
+        if player.body.outcome() is not None and next_cover(player, now.position, is_gathering=is_gathering):
+            return "cover a hole", cover_holes(player, is_gathering=is_gathering)
         wounded = now.health < timing.FULL_HEALTH - 1
         hungry = now.food <= HUNGRY or (
             wounded and now.food < (timing.FULL_FOOD if now.health <= HURT else timing.WELL_FED)

@@ -1,9 +1,17 @@
 """Getting behind blocks."""
 
+import math
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+
 from gitm.game import timing
 from gitm.game.palette import LIQUID, REPLACEABLE, SIDES, SOLID, Position, shifted
-from gitm.interface.navigation.travel import clear
-from gitm.interface.player import Player
+from gitm.interface.navigation.protected_land import leave_protected_land
+from gitm.interface.navigation.travel import clear, dig
+from gitm.interface.player import ActionError, Player
+from gitm.interface.skills.indoors import go_indoors
+from gitm.interface.skills.night import go_to_bed
+from gitm.interface.supplies import CRITICAL_HEALTH
 from gitm.records.events import Sheltered
 from gitm.world.body import Creature, Status
 from gitm.world.primitives import Dig, Eat, Place, Wait
@@ -13,6 +21,8 @@ WOUNDED, HEALED = 10, 18
 ARMED = 4  # damage
 DANGER_HOURS = range(timing.NIGHT.start + 200, timing.DAY)  # by its end, the sun has burnt what burns
 DEEPEST = 3
+WALK_HOME = 16  # blocks beyond home's land, from which it goes indoors rather than digging in
+LEAST_STAY = 200  # ticks behind walls on protected land, which come down when it leaves
 
 
 def is_helpless(player: Player, now: Status, health: float) -> bool:
@@ -34,14 +44,68 @@ def _is_safe_biome(player: Player) -> bool:
     return biome is not None and player.facts.biomes[biome].safe
 
 
+def take_shelter(player: Player, is_threatened: Callable[[], bool]) -> Routine[bool]:
+    """Get out of the night: near home into a bed or a house, and otherwise behind blocks, off protected land."""
+    health = player.status.health
+
+    def must_stop() -> bool:
+        return player.status.health < health or is_threatened()
+
+    if player.land.is_at_home(player.position, WALK_HOME):
+        if player.status.time_of_day in timing.SUNLESS and (yield from go_to_bed(player, must_stop)):
+            return True
+        if (yield from go_indoors(player, must_stop)):
+            player.emit(Sheltered(player.status.tick))
+            yield from _rest(player, lambda: True, in_the_open=True)
+            return True
+    if player.land.is_near(player.position, 1):
+        with suppress(ActionError):
+            yield from leave_protected_land(player, must_stop)
+        if must_stop():
+            return False
+    return (yield from hide(player))
+
+
+def is_dying_on_protected_land(player: Player) -> bool:
+    return player.status.health <= CRITICAL_HEALTH and player.land.is_near(player.position, 1)
+
+
 def hide(player: Player) -> Routine[bool]:
-    """Wall the body in until it has healed as far as it can; in the open, until it is fit or the night is over."""
-    in_the_open = player.sight.outdoors
-    if not (yield from _shut_in(player)):
+    """Wall the body in until it has healed as far as it can; in the open, until it is fit or the night is over.
+
+    On protected land it does so only when about to die, and digs no pit. A guest takes its walls down afterwards.
+    """
+    in_the_open, feet = player.sight.outdoors, player.position
+    is_protected = player.land.is_near(feet, 1)
+    walls = [*_gaps(player), shifted(feet, 1, 2, 0)]
+    walls = [at for at in walls if not player.voxel_map.has(at, SOLID)]
+    if is_protected and not (is_dying_on_protected_land(player) and sum(player.scaffolds().values()) >= len(walls)):
         return False
-    player.emit(Sheltered(player.status.tick))
+    with player.land.emergency() if is_protected else nullcontext():
+        is_shut_in = yield from _shut_in(player, digs=not is_protected)
+    health, start = player.status.health, player.position
+    if is_shut_in:
+        player.emit(Sheltered(player.status.tick))
+        yield from player.wait_until(player.status.tick + LEAST_STAY * is_protected)
+        yield from _rest(player, lambda: not _gaps(player), in_the_open=in_the_open)
+    is_over = is_shut_in and player.status.health >= health
+    if player.position == start == feet and (is_protected or (player.protection.is_tidy and in_the_open and is_over)):
+        yield from _take_down(player, walls)
+    return is_shut_in
+
+
+def _take_down(player: Player, walls: list[Position]) -> Routine[None]:
+    for at in sorted(walls, key=lambda at: (math.dist(at, shifted(player.position, 0, 1, 0)), at)):
+        if player.voxel_map.has(at, SOLID):
+            yield from player.hold(player.tool_choice.for_making_way(player.voxel_map.block(at), player.status.uses))
+            yield from dig(player, at)
+            player.groundwork.forget(at)
+
+
+def _rest(player: Player, is_safe: Callable[[], bool], *, in_the_open: bool) -> Routine[None]:
+    """Eat and wait for as long as that heals; having come in from the open, also until it is fit or day has come."""
     start = player.position
-    while (now := player.status).position == start and not _gaps(player) and now.air == timing.FULL_AIR:
+    while (now := player.status).position == start and is_safe() and now.air == timing.FULL_AIR:
         meal = player.supplies.spare_meal(player.facts, now)
         if meal and now.food < timing.FULL_FOOD and now.health < HEALED and (yield from player.do(Eat(meal))):
             continue
@@ -53,7 +117,6 @@ def hide(player: Player) -> Routine[bool]:
         yield from player.do(Wait(40))
         if player.status.health < now.health:
             break
-    return True
 
 
 def block_view(player: Player, mob: Creature) -> Routine[bool]:
@@ -66,12 +129,12 @@ def block_view(player: Player, mob: Creature) -> Routine[bool]:
     return not player.visible_mob(mob.id)
 
 
-def _shut_in(player: Player) -> Routine[bool]:
+def _shut_in(player: Player, *, digs: bool) -> Routine[bool]:
     """Wall the body in with held blocks, or else dig a pit, which also yields the block for its roof."""
     voxel_map = player.voxel_map
     if voxel_map.has(player.position, LIQUID):
         return False
-    for _ in range(DEEPEST):
+    for _ in range(DEEPEST * digs):
         below = shifted(player.position, 0, -1, 0)
         if sum(player.scaffolds().values()) > len(_gaps(player)) or not voxel_map.has(shifted(below, 0, -1, 0), SOLID):
             break

@@ -12,17 +12,19 @@ from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import is_at, never, travel
 from gitm.interface.player import Player
 from gitm.world.body import Creature
-from gitm.world.primitives import Attack, Wait
+from gitm.world.primitives import Attack, Outcome, Wait
 from gitm.world.reach import at_arms_length
 from gitm.world.scheduler import Routine
 
 FIST = Item(name="hand", title="Hand")
 CLEAR_OF_BLAST = 8
+SWEEP = 2  # cells around a sword's target in which a bystander may be cut
 
 
-def weapon_for(player: Player, row: MobType) -> Item:
+def weapon_for(player: Player, row: MobType, *, swords: bool = True) -> Item:
     """Return the held weapon that kills the mob soonest, preferring what is in hand."""
     held = [player.facts.items[name] for name in player.status.uses if name not in dict(player.status.enchanted)]
+    held = [item for item in held if swords or item.tool != "sword"]
     return min([FIST, *held], key=lambda item: (ticks_to_kill(player, row, item), item.name != player.status.held))
 
 
@@ -39,8 +41,30 @@ def can_hit(player: Player, mob: Creature) -> bool:
 
 
 def equip_weapon(player: Player, mob: Creature) -> Routine[None]:
-    weapon = weapon_for(player, player.facts.mobs[mob.name])
+    weapon = weapon_for(player, player.facts.mobs[mob.name], swords=not _has_bystander(player, mob))
     yield from player.hold(None if weapon is FIST else weapon.name)
+
+
+def strike(player: Player, mob: Creature) -> Routine[Outcome]:
+    """Hit a mob once. A sword is first put away if its sweep could cut a player, or an animal that is spared."""
+    if player.protection.is_tidy and player.facts.mobs[mob.name].kind == "animal":
+        player.look_around()  # for the far side of a pen
+    if _has_bystander(player, mob):
+        yield from equip_weapon(player, mob)
+    return (yield from player.do(Attack(mob.id)))
+
+
+def _has_bystander(player: Player, mob: Creature) -> bool:
+    if not (player.protection.is_tidy or player.base.is_lived_in):
+        return False
+
+    def is_beside(at: Position | None) -> bool:
+        return at is not None and all(abs(a - b) <= SWEEP for a, b in zip(at, mob.at, strict=True))
+
+    if any(is_beside(player.sight.player(player.position, one.name)) for one in player.body.players()):
+        return True
+    others = player.sight.creatures(player.position, timing.ATTACK_REACH + 2 * SWEEP)
+    return any(other.id != mob.id and is_beside(other.at) and player.animals.spares(other) for other in others)
 
 
 def chase(player: Player, mob: Creature, timeout: int, until: Callable[[], bool] = never) -> Routine[Creature | None]:
@@ -73,6 +97,8 @@ def kill(player: Player, mob: Creature, timeout: int, until: Callable[[], bool] 
     row, deadline = player.facts.mobs[mob.name], player.own_time + timeout
     while player.own_time <= deadline and not until():
         seen = player.visible_mob(mob.id)
+        if player.animals.spares(seen or mob):  # it has run onto protected land, or more of its pen has been seen
+            return False
         wary = row.behaviour == "explode" and ticks_to_kill(player, row, weapon_for(player, row))
         if wary and seen and seen.roused and (yield from back_off(player, seen, CLEAR_OF_BLAST)):
             continue
@@ -80,7 +106,7 @@ def kill(player: Player, mob: Creature, timeout: int, until: Callable[[], bool] 
         if not (near := (yield from chase(player, seen or mob, deadline - player.own_time, until))):
             return False
         yield from equip_weapon(player, mob := near)
-        if (yield from player.do(Attack(mob.id))) and player.sight.is_dead(mob.id):
+        if (yield from strike(player, mob)) and player.sight.is_dead(mob.id):
             return True
     return False
 

@@ -7,6 +7,7 @@ from gitm.game import timing
 from gitm.game.palette import SIDES, SOLID, WATER, Position, shifted
 from gitm.interface.navigation import routes
 from gitm.interface.navigation.headings import go_ashore
+from gitm.interface.navigation.protected_land import leave_protected_land
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import can_touch, clear, clearing_cost, is_at, travel
 from gitm.interface.player import ActionError, Player
@@ -74,7 +75,8 @@ def _worth(player: Player, name: str) -> tuple[bool, float, int]:
 
 
 def place_nearby(player: Player, item: str) -> Routine[Position]:
-    """Place a held block within reach, digging a niche for it if need be."""
+    """Place a held block within reach, digging a niche for it if need be. It first walks off protected land."""
+    yield from leave_protected_land(player)
     voxel_map, block = player.voxel_map, player.facts.placed(item)
     if voxel_map.has(player.position, WATER):
         yield from (

@@ -6,8 +6,9 @@ from gitm.game.palette import FELT_SOLID, LIQUID, SIDES, SOLID, shifted
 from gitm.game.rows import BlockSource
 from gitm.interface.navigation import routes
 from gitm.interface.navigation.headings import ahead, choose_heading, head_for, walled
+from gitm.interface.navigation.protected_land import leave_protected_land
 from gitm.interface.navigation.routes import Destination
-from gitm.interface.navigation.shafts import change_height, require_pickaxe
+from gitm.interface.navigation.shafts import change_height, dig_shaft, require_pickaxe
 from gitm.interface.navigation.travel import can_touch, clear, dig_costs, travel
 from gitm.interface.player import Player
 from gitm.world.scheduler import Routine
@@ -30,6 +31,9 @@ def at_present_height(player: Player, source: BlockSource) -> BlockSource:
 def prospect(player: Player, source: BlockSource, seen: Callable[[], bool], level: int) -> Routine[bool]:
     """Search one stretch underground. Per tick, a cave shows more rock than a peephole, and that more than a tunnel."""
     require_pickaxe(player)
+    if player.land.is_near(player.position, 1):
+        yield from leave_protected_land(player, seen)
+        return True
     low, high = source.band or (level - 8, level + 8)
     if source.y is not None:
         level = source.y
@@ -37,20 +41,22 @@ def prospect(player: Player, source: BlockSource, seen: Callable[[], bool], leve
         if on_a_low_hill:
             return (yield from change_height(player, player.position[1] - 8, seen, needs_pickaxe=True))
     elif player.sight.outdoors:
-        return (yield from change_height(player, player.position[1] - 8, seen, needs_pickaxe=False))
+        return (yield from dig_shaft(player, player.position[1] - 8, seen, needs_pickaxe=False))
     cave = _own_caves(player, low, high)
     if not player.sight.outdoors and (yield from travel(player, cave, 2 * CAVE_DETOUR, seen, CAVE_DETOUR)):
         return True
     y = player.position[1]
     if y > level + 5 or y < low:
-        return (yield from change_height(player, level, seen, needs_pickaxe=True, in_place=bool(source.biomes)))
+        go = dig_shaft if y > level else change_height
+        return (yield from go(player, level, seen, needs_pickaxe=True, in_place=bool(source.biomes)))
 
     def drawback(heading: int) -> float:
         wet = sum(player.voxel_map.has(ahead(player, heading, distance), LIQUID) for distance in range(1, 9))
         covered = sum(player.voxel_map.was_near(ahead(player, heading, distance)) for distance in (12, 16, 20))
         alongside = walled(player, heading + 2, PEEPHOLE + 1) or walled(player, heading - 2, PEEPHOLE + 1)
         worth = player.compass.turn_needed(heading) + 1.5 * wet + 3 * covered + 3 * alongside
-        return worth + 20 * walled(player, heading, TUNNEL + 2)
+        is_protected = player.land.is_near(ahead(player, heading, TUNNEL + 2), 3)
+        return worth + 20 * (is_protected or walled(player, heading, TUNNEL + 2))
 
     choose_heading(player, range(0, 8, 2), drawback)
     end = ahead(player, player.compass.heading, TUNNEL)

@@ -9,7 +9,7 @@ from gitm.game.rows import BlockSource
 from gitm.interface.navigation.headings import TIMEOUT, heading_to, stride
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.sea import land_to_return_to
-from gitm.interface.navigation.shafts import climb_to_surface
+from gitm.interface.navigation.shafts import climb_to_surface, go_to_mine
 from gitm.interface.navigation.travel import travel
 from gitm.interface.perception.cave_target import CaveTarget
 from gitm.interface.perception.work_area import WorkArea
@@ -83,6 +83,7 @@ class Search:
         self._bearing: int | None = None
         self._lookouts: list[Position] = []  # that this round of the work area has yet to pass
         self._level = player.position[1]
+        self._starts_at_the_mine = player.base.mine is not None and not self._source.biomes
         self._was_inside, self._turns_back, self._setbacks = False, 0, 0
 
     def advance(self) -> Routine[bool]:
@@ -95,7 +96,7 @@ class Search:
             yield from travel(player, Destination.around(floor, 0, 0, 0), 2 * TIMEOUT, sought.just_seen)
             player.look_around()
             return True
-        place = None if source.night else places.nearest(sought.kinds, player.position)
+        place = None if source.night else self._remembered()
         worth = source.search + player.facts.trek(source) if sought.source else math.inf
         if place and math.dist(place, player.position) < worth:
             return (yield from self._return_to(place, sought.kinds))
@@ -108,11 +109,25 @@ class Search:
             places.searched(source.biomes, player.position, sought.name)
         if not inside:
             return (yield from self._make_for_biome(just_left=was_inside))
+        if self._underground and self._starts_at_the_mine:
+            self._starts_at_the_mine = False
+            yield from go_to_mine(player, sought.just_seen)
+            self._level = player.position[1]
+            return True
         if self._underground:
             return (yield from prospect(player, self._source, sought.just_seen, self._level))
         if source.night and player.sight.outdoors and timing.until_night(player.status.time_of_day) > DUSK:
             return bool((yield from player.do(Wait(100))))
         return (yield from self._overland(self._bearing))
+
+    def _remembered(self) -> Position | None:
+        """Return the nearest place where the target was seen, forgetting those on land that is protected by now."""
+        player, kinds = self._player, self._sought.kinds
+        while (place := player.places.nearest(kinds, player.position)) and player.base.protects(place):
+            if player.places.furniture.issuperset(kinds) or isinstance(self._sought, BiomeTarget | CaveTarget):
+                break
+            player.places.forget(kinds, place, 0)
+        return place
 
     def _patrol(self, work_area: WorkArea) -> Routine[bool]:
         """Go to the unvisited lookout nearest to where the target was last seen, or close to it."""

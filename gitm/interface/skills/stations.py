@@ -40,7 +40,8 @@ def use_station(player: Player, name: str) -> Routine[Position]:
     if name in player.places.house:
         return (yield from go_to_house_block(player, name))
     at = nearby_stations(player).get(name)
-    if at and (can_touch(player, at) or at in player.workshop.stations or not player.count([name])):
+    is_handy = at and (can_touch(player, at) or at in player.workshop.stations or player.base.protects(at))
+    if at and (is_handy or not player.count([name])):
         if (yield from _go_to(player, at, name)):
             return at
         player.voxel_map.unreachable.add(at)
@@ -61,13 +62,11 @@ def go_to_house_block(player: Player, name: str) -> Routine[Position]:
 
 
 def usable_blocks(player: Player, names: Collection[str]) -> list[Position]:
-    """Return the house's blocks of these kinds, or else those seen nearby that belong to nobody else."""
+    """Return the house's blocks of these kinds, or else those seen nearby that the agent may use."""
     if shared := [at for name, at in player.places.house.items() if name in names]:
         return shared
     kinds = player.palette.mask(name for name in names if name in player.facts.blocks)
-    return [
-        at for at in player.voxel_map.find(kinds, player.position, RANGE) if not player.protection.belongs_to_others(at)
-    ]
+    return [at for at in player.voxel_map.find(kinds, player.position, RANGE) if player.may_use(at)]
 
 
 def find_or_place(player: Player, names: Collection[str], called: str) -> Routine[Position]:
