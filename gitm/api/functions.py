@@ -32,14 +32,17 @@ def solve(
     *,
     seed: int = 0,
     agents: int = 1,
+    owner: str | None = None,
     out: AnyPath | None = None,
     planner: Planner | None = None,
     actions: Sequence[type[CustomAction]] = (),
     **options: Unpack[Options],
 ) -> Result:
-    """Play until the goal is met or given up."""
+    """Play until the goal is met or given up. `owner` is the player for whom, as in "bring me a diamond"."""
     goal, seed, kept = typed("goal", goal, str), typed("seed", seed, int), folder(out)
     resources, settings = read_options(options)
+    if owner is not None:
+        settings = settings.model_copy(update={"owners": (typed("owner", owner, str),)})
     own = checked_extras(planner, actions)
     episode = new_episode(resources, goal, seed, settings, own, typed("agents", agents, int))
     with (

@@ -112,7 +112,8 @@ class SoloReferee(Referee):
         self._text, self._side, self._seed = task.instruction, tuple[Objective, ...](), f"{task.id} {seed}"
         self._due: dict[str, int] = {}  # each perturbation that is still to come, and after how many stages
         self._setbacks = list(task.setbacks)  # that are still to come
-        self._fights = self._has_one_life or any(kind_of(objective).is_fight for objective in self.goal)
+        kinds = map(kind_of, self.goal)
+        self._ends_at_once = self._has_one_life or any(kind.is_fight or kind.needs_owner for kind in kinds)
         self._table = paths.shipped_table("benchmarks", "conditions.toml")
         for name in (name for name in PERTURBATIONS if condition in (name, "combined")):
             last = len(self.stages) - 1
@@ -126,8 +127,8 @@ class SoloReferee(Referee):
         return bool(self._side)
 
     def is_over(self) -> bool:
-        """End a fight as soon as it is decided, since a reflex may land the last blow."""
-        return self._fights and (self.has_died() or (not self._due and self.is_met()))
+        """End a fight or a delivery as soon as it is decided, which it may be while a reflex runs."""
+        return self._ends_at_once and (self.has_died() or (not self._due and self.is_met()))
 
     def __call__(self, event: Event) -> None:
         super().__call__(event)

@@ -1,6 +1,6 @@
 // Who picks up what the bot throws, as the server's collect packets tell.
 
-const FROM_THE_HAND = 1.5 // blocks from the eye, within which a new item is taken for the bot's throw
+const A_THROW = 4 // blocks from the eye within which a new item may be the bot's; a server may show it only once it has flown
 const MERGES_WITHIN = 2
 
 class Throws {
@@ -8,7 +8,7 @@ class Throws {
     Object.assign(this, { bot, names, thrown: new WeakSet(), pickups: [] })
     bot.on('entitySpawn', (entity) => {
       const eye = bot.entity.position.offset(0, 1.5, 0)
-      if (isItem(entity) && entity.position.distanceTo(eye) <= FROM_THE_HAND) this.thrown.add(entity)
+      if (isItem(entity) && entity.position.distanceTo(eye) <= A_THROW) this.thrown.add(entity)
     })
     // Stacks that lie together become one, which may be the other's.
     bot.on('entityGone', (entity) => {
