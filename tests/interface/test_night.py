@@ -4,9 +4,11 @@ import pytest
 
 from gitm.game import timing
 from gitm.game.palette import shifted
+from gitm.interface.action_table import actions_for
 from gitm.interface.skills import night
 from gitm.interface.skills.indoors import is_indoors
 from gitm.records.events import Reacted, Stepped
+from gitm.world.embedded.owner import OwnerBody
 from gitm.world.embedded.rules.survival import SurvivalRules
 from gitm.world.legality import RefusedError
 from tests import bases
@@ -107,3 +109,23 @@ def test_a_creeper_is_led_off_the_land_before_it_is_fought(scene):
     assert blows
     assert not any(map(player.base.protects, blows))
     assert bases.changed(scene.world, HOME) == {}
+
+
+def test_unarmed_at_night_it_still_comes_to_an_owner_close_by(scene):
+    player, _ = move_in(scene, home=None, dirt=20)
+    player.base.set_owners([OwnerBody(scene.world, "Alex", (12, 64, 0)).username])
+    player.scan()
+    scene.set_food(20)
+    scene.set_time(LATE)
+    scene.interface.actions = actions_for(has_owner=True)
+    feedback = scene.act("come", to="Alex")
+    assert (feedback.ok, feedback.reflexes) == (True, {})
+
+
+def test_a_guest_digs_no_pit_that_it_could_not_roof(scene):
+    scene.fill("sand", (-3, 58, -3), (3, 63, 3))
+    move_in(scene, home=None)
+    scene.set_food(20)
+    scene.set_time(LATE)
+    assert "take shelter" in scene.act("wait", seconds=2).reflexes
+    assert bases.work_done(scene) == []

@@ -10,7 +10,7 @@ from gitm.interface.navigation.protected_land import leave_protected_land
 from gitm.interface.navigation.travel import clear, dig
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.indoors import go_indoors
-from gitm.interface.skills.night import go_to_bed
+from gitm.interface.skills.night import NEAR_HOME, go_to_bed
 from gitm.interface.supplies import CRITICAL_HEALTH
 from gitm.records.events import Sheltered
 from gitm.world.body import Creature, Status
@@ -21,7 +21,8 @@ WOUNDED, HEALED = 10, 18
 ARMED = 4  # damage
 DANGER_HOURS = range(timing.NIGHT.start + 200, timing.DAY)  # by its end, the sun has burnt what burns
 DEEPEST = 3
-WALK_HOME = 16  # blocks beyond home's land, from which it goes indoors rather than digging in
+WITH_AN_OWNER = ("deliver", "come", "follow", "guard")  # actions
+OWNER_NEAR = 48  # blocks
 LEAST_STAY = 200  # ticks behind walls on protected land, which come down when it leaves
 
 
@@ -33,10 +34,18 @@ def is_helpless(player: Player, now: Status, health: float) -> bool:
 def should_shelter(player: Player, now: Status) -> bool:
     """Return whether the agent is too weak to stay outdoors this night."""
     in_peril = now.difficulty != "peaceful" and now.time_of_day in DANGER_HOURS and player.sight.outdoors
-    stays_out = player.stance.mode == "fight" or player.action.name == "sleep"
+    stays_out = player.stance.mode == "fight" or player.action.name == "sleep" or _is_awaited(player)
     if not in_peril or stays_out or player.voxel_map.has(now.position, LIQUID):
         return False
     return is_helpless(player, now, WOUNDED) and not _is_safe_biome(player)
+
+
+def _is_awaited(player: Player) -> bool:
+    """Return whether the agent is with an owner or on its way to one close by, and is well enough to stay out."""
+    if player.status.health < WOUNDED:
+        return False
+    owners = filter(None, map(player.people.last_known, player.base.owners))
+    return player.action.name in WITH_AN_OWNER and any(math.dist(at, player.position) <= OWNER_NEAR for at in owners)
 
 
 def _is_safe_biome(player: Player) -> bool:
@@ -51,7 +60,7 @@ def take_shelter(player: Player, is_threatened: Callable[[], bool]) -> Routine[b
     def must_stop() -> bool:
         return player.status.health < health or is_threatened()
 
-    if player.land.is_at_home(player.position, WALK_HOME):
+    if player.land.is_at_home(player.position, NEAR_HOME):
         if player.status.time_of_day in timing.SUNLESS and (yield from go_to_bed(player, must_stop)):
             return True
         if (yield from go_indoors(player, must_stop)):
@@ -110,9 +119,8 @@ def _rest(player: Player, is_safe: Callable[[], bool], *, in_the_open: bool) -> 
         if meal and now.food < timing.FULL_FOOD and now.health < HEALED and (yield from player.do(Eat(meal))):
             continue
         healing = now.health < HEALED and now.food >= timing.WELL_FED
-        if not healing and not (
-            in_the_open and now.time_of_day in DANGER_HOURS and is_helpless(player, now, WOUNDED + 2)
-        ):
+        is_unsafe = in_the_open and now.time_of_day in DANGER_HOURS and is_helpless(player, now, WOUNDED + 2)
+        if not healing and (not is_unsafe or _is_awaited(player)):
             break
         yield from player.do(Wait(40))
         if player.status.health < now.health:
@@ -137,6 +145,9 @@ def _shut_in(player: Player, *, digs: bool) -> Routine[bool]:
     for _ in range(DEEPEST * digs):
         below = shifted(player.position, 0, -1, 0)
         if sum(player.scaffolds().values()) > len(_gaps(player)) or not voxel_map.has(shifted(below, 0, -1, 0), SOLID):
+            break
+        yields_none = not any(drop.item in player.facts.scaffolds for drop in voxel_map.block(below).drops)
+        if player.protection.is_tidy and yields_none and not player.scaffolds():  # a pit in sand would get no roof
             break
         if not (yield from clear(player, below)):
             break

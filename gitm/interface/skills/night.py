@@ -14,6 +14,7 @@ from gitm.interface.skills.journeys import go_to
 from gitm.world.primitives import Outcome, Sleep, Wait
 from gitm.world.scheduler import INTERRUPTED, Routine
 
+NEAR_HOME = 16  # blocks beyond home's land, which take in a bed that the agent has set up
 NAP = 100  # ticks
 NEXT_TRY = 600  # ticks from one try at the bed, or at getting back indoors, to the next
 MOST_TRIES = 3  # at the bed in one night
@@ -25,8 +26,8 @@ def bed_at_home(player: Player) -> Position | None:
     if player.base.home is None:
         return None
     kinds = player.palette.mask(name for name in player.facts.groups["bed"] if name in player.facts.blocks)
-    seen = player.voxel_map.find(kinds, player.base.home, 2 * PROTECTED_RADIUS)
-    return next((at for at in seen if player.land.is_at_home(at) and player.may_use(at)), None)
+    seen = player.voxel_map.find(kinds, player.base.home, 2 * PROTECTED_RADIUS + NEAR_HOME)
+    return next((at for at in seen if player.land.is_at_home(at, NEAR_HOME) and player.may_use(at)), None)
 
 
 def find_bed(player: Player, until: Callable[[], bool] = never) -> Routine[Position | None]:
@@ -59,12 +60,12 @@ def spend_night(player: Player) -> Routine[str]:
             yield from go_to(player, home, is_morning)
     tries, has_room = MOST_TRIES, True
     while not is_morning():
-        if tries and player.land.is_at_home(player.position):
+        if tries and player.land.is_at_home(player.position, NEAR_HOME):
             if outcome := (yield from go_to_bed(player, is_morning)):
                 return "slept until morning"
             is_hopeless = outcome.reason == OTHERS_AWAKE or not bed_at_home(player)
             tries = 0 if is_hopeless else tries - (outcome != INTERRUPTED)
-        if has_room and player.land.is_at_home(player.position):
+        if has_room and player.land.is_at_home(player.position, NEAR_HOME):
             has_room = yield from go_indoors(player, is_morning)
         next_try = player.status.tick + NEXT_TRY
         while player.status.tick < next_try and not is_morning():
