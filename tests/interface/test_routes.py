@@ -8,11 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gitm.interface.interface import Interface
+from gitm.interface.navigation.headings import stride
 from gitm.interface.navigation.routes import Destination
-from gitm.interface.navigation.travel import travel
+from gitm.interface.navigation.travel import never, travel
 from gitm.interface.perception.trail import GAP, Trail
 from gitm.records.events import Stepped
 from gitm.records.plans import Action
+from gitm.runtime.world_factory import make_world
 from gitm.world import scheduler
 from gitm.world.primitives import Wait
 
@@ -110,8 +112,9 @@ def test_it_goes_indoors_to_reach_a_chest(scene):
 
 def test_an_iron_door_is_a_wall(scene):
     door(house(scene), FRONT_DOOR, "iron_door")
-    settle(scene, home=INSIDE)
-    assert "found no way on" in scene.act("go_to", at=list(INSIDE)).message
+    player = settle(scene, home=INSIDE)
+    play(scene, travel(player, Destination.beside(INSIDE, 1), 200))
+    assert not is_indoors(player.position)
     assert (work(scene), [step for step in steps(scene) if step.primitive == "toggle"]) == ([], [])
 
 
@@ -207,11 +210,19 @@ def test_near_home_it_walks_round_what_it_would_dig_climb_or_bridge(scene, obsta
     assert work(scene) == []
 
 
-def test_it_climbs_out_of_a_pit_near_home(scene):
-    scene.fill("air", (0, 61, 0), (1, 63, 1))
+@pytest.mark.parametrize("width", [1, 12])
+def test_it_climbs_out_of_a_pit_near_home(scene, width):
+    scene.fill("air", (1 - width, 61, 1 - width), (0, 63, 0))
     settle(scene, (0, 61, 0), home=(10, 64, 0))
     assert scene.act("go_to", at=[10, 64, 0]).ok
     assert len(work(scene)) <= 3
+
+
+def test_locked_in_at_home_it_changes_nothing(scene):
+    door(house(scene), FRONT_DOOR, "iron_door")
+    settle(scene, INSIDE, home=INSIDE)
+    assert not scene.act("go_to", at=[20, 64, 0]).ok
+    assert work(scene) == []
 
 
 def test_it_comes_home_by_its_own_tunnel_and_shaft(scene):
@@ -230,6 +241,32 @@ def test_from_beneath_home_it_tunnels_clear_before_it_comes_up(scene):
     player = settle(scene, (14, 30, 0), home=(0, 64, 0), diamond_pickaxe=1)
     assert scene.act("go_to", at=[0, 64, 0]).ok
     assert [step for step in work(scene) if player.base.protects(step.position) and step.position[1] > 40] == []
+
+
+def test_it_comes_back_from_the_deepslate_across_generated_land(resources, scene):
+    scene.world = make_world(resources, scene.settings.model_copy(update={"difficulty": "peaceful"}), 3)
+    scene.body = scene.world.spawn({"diamond_pickaxe": 1})
+    player = settle(scene, home=(home := scene.body.position))
+    for _ in range(5):
+        play(scene, stride(player, never, 3))
+    assert scene.act("dig_down", ylevel=-20).ok
+    assert scene.act("go_to", at=list(home)).ok
+    assert math.dist(player.position, home) < 4
+    assert [step for step in work(scene) if player.base.protects(step.position)] == []
+
+
+@pytest.mark.real_time(40)
+def test_on_a_server_it_passes_a_door_a_trapdoor_and_a_gate(server_scene):
+    pen(scene := house(server_scene, 2))
+    door(scene, FRONT_DOOR)
+    ladder(scene, trapdoor=True)
+    player = settle(scene, home=INSIDE)
+    for place in (UPSTAIRS, IN_THE_PEN):
+        assert scene.act("go_to", at=list(place)).ok
+        assert player.position[1] == place[1]
+        assert not any(is_open(scene, at) for at in (FRONT_DOOR, HATCH, GATE))
+    toggles = sum(step.primitive == "toggle" for step in steps(scene))
+    assert (toggles, work(scene), player.position[0] < GATE[0]) == (10, [], True)
 
 
 @given(st.lists(st.tuples(st.sampled_from([-1, 0, 1, 2 * GAP]), st.integers(-1, 1), st.integers(-1, 1)), max_size=80))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gitm.game import timing
-from gitm.game.palette import FELT_SOLID, SIDES, SOLID, UNKNOWN, Flags, Palette, Position, shifted
+from gitm.game.palette import FELT_SOLID, SIDES, UNKNOWN, Flags, Palette, Position, shifted
 from gitm.interface.navigation import routes, steps
 from gitm.interface.navigation.routes import FAR, Destination
 from gitm.interface.navigation.steps import Costs, Zones
@@ -35,18 +35,19 @@ def walking_flags(player: Player) -> Flags:
     return steps.route_flags(player.palette, with_fixtures=lives_here(player))
 
 
-def is_by_a_building(player: Player, at: Position, radius: int = BY_A_BUILDING, blocks: int = BUILDING_BLOCKS) -> bool:
-    """Return whether so many player-made blocks were seen nearby, not counting its own pillars and bridges."""
+def is_by_a_building(player: Player, at: Position) -> bool:
+    """Return whether many player-made blocks were seen nearby, not counting its own pillars and bridges."""
     voxel_map, is_others = player.voxel_map, player.protection.belongs_to_others
-    found = voxel_map.find(_building_materials(player.palette), at, radius)
-    return sum(is_others(one) or voxel_map.block(one).name not in player.facts.scaffolds for one in found) >= blocks
+    found = voxel_map.find(_building_materials(player.palette), at, BY_A_BUILDING)
+    made = [one for one in found if is_others(one) or voxel_map.block(one).name not in player.facts.scaffolds]
+    return len(made) >= BUILDING_BLOCKS
 
 
 class RoutePlanner:
     """Plans the routes of one trip, each from where the body then stands."""
 
     def __init__(self, player: Player, aim: Destination, limit: float) -> None:
-        self._player, self._aim, self._limit = player, aim, float(limit)
+        self._player, self._aim, self._limit = player, aim, limit
         self._zones = NO_ZONES
         self._nearest = math.inf  # that it has been to the aim
         self._is_looking = False  # for a door
@@ -74,12 +75,15 @@ class RoutePlanner:
             return steps.zone_step_cost(cells, flags, _no_digging(self._player.palette), *start, *to)
         return steps.step_cost(cells, flags, costs, *start, *to)
 
-    def is_in_a_pit(self) -> bool:
-        """Return whether the body is on protected land, in a natural hole that it cannot walk out of."""
-        player, feet = self._player, self._player.position
-        if not steps.in_zone(self._zones, *feet) or player.voxel_map.has(shifted(feet, 0, 2, 0), SOLID):
-            return False
-        return not is_by_a_building(player, feet, 3, 4) and self._is_shut_in(_no_digging(player.palette))
+    def starts_in_a_zone(self) -> bool:
+        """Return whether the last route was kept from digging where the body stands, by what an emergency lifts."""
+        return bool(self._player.land.zones()) and steps.in_zone(self._zones, *self._player.position)
+
+    def is_trapped(self) -> bool:
+        """Return whether all that the body can walk to is seen and close by, as in a pit."""
+        feet, costs = self._player.position, _no_digging(self._player.palette)
+        ways = [Destination.heights(test=routes.BY_THE_UNSEEN), *_ways_off(feet)]
+        return not any(self._search(aim, costs, FAR, (), EVERYWHERE)[1] for aim in ways)
 
     def _protected_zones(self) -> Zones:
         """Return the protected land, and the grounds of a building that the aim may be in."""
@@ -115,9 +119,8 @@ class RoutePlanner:
     def _is_shut_in(self, costs: Costs) -> bool:
         """Return whether no route leads away, in any direction."""
         feet, building = self._player.position, self._player.obstacles.building
-        ways = (Destination.around(shifted(feet, dx * AWAY, 0, dz * AWAY), 4, AWAY, AWAY) for dx, _, dz in SIDES)
         limit = FAR if lives_here(self._player) else math.inf
-        return not any(self._route(aim, costs, float(limit), building, routes.gap(*aim[:2], *feet)) for aim in ways)
+        return not any(self._route(aim, costs, limit, building, routes.gap(*aim[:2], *feet)) for aim in _ways_off(feet))
 
     def _route(self, aim: Destination, costs: Costs, limit: float, spared: Iterable[Position], far: float) -> Route:
         """Return a route. One that falls short is given only if it ends clearly nearer than `far` to the aim."""
@@ -157,11 +160,15 @@ class RoutePlanner:
                 aim,
                 scaffolds,
                 float(haste),
-                limit,
+                float(limit),
                 None,
                 zones,
             )
         return [(x, y, z) for x, y, z in path.tolist()], found
+
+
+def _ways_off(feet: Position) -> list[Destination]:
+    return [Destination.around(shifted(feet, dx * AWAY, 0, dz * AWAY), 4, AWAY, AWAY) for dx, _, dz in SIDES]
 
 
 @lru_cache(maxsize=8)

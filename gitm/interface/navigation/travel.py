@@ -18,7 +18,6 @@ TALLEST_COLUMN = 12
 MAX_SETBACKS = 6
 BARRED_FOR = 1200
 CROWDED_FOR = 100  # ticks for which it climbs elsewhere than in a cell that it shares with another player
-CLIMB_OUT = 600  # ticks for one block
 SURPRISE = 12  # ticks by which a step may cost more or less than planned before the route is made again
 
 
@@ -49,8 +48,11 @@ def _follow_routes(
         if player.voxel_map.has(player.position, WATER):
             yield from _make_ledge(player)
         if not (route := planner.plan(dig_costs(player))):
-            if not (planner.is_in_a_pit() and (yield from _climb_out(player))):
+            if not (planner.starts_in_a_zone() and planner.is_trapped()):
                 return False
+            with player.land.emergency():  # for no more work than frees it
+                if not (yield from travel(player, aim, timeout, lambda: not planner.is_trapped() or until(), limit)):
+                    return False
             continue
         start, reflex_ticks = player.position, player.action.reflex_ticks
         for index, (to, planned) in enumerate(route):
@@ -69,12 +71,6 @@ def _follow_routes(
             if until() or player.own_time > deadline:
                 break
     return True
-
-
-def _climb_out(player: Player) -> Routine[bool]:
-    """Get one block higher, by digging or building, though the land is protected."""
-    with player.land.emergency():
-        return (yield from travel(player, Destination.heights(low=player.position[1] + 1), CLIMB_OUT))
 
 
 def _make_ledge(player: Player) -> Routine[None]:
