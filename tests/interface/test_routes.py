@@ -110,6 +110,15 @@ def test_it_goes_indoors_to_reach_a_chest(scene):
     assert (is_indoors(player.position), is_open(scene, BACK_DOOR), work(scene)) == (True, False, [])
 
 
+def test_it_finds_the_way_out_through_a_room_that_it_has_not_seen(scene):
+    house(scene).fill("oak_planks", (8, 64, -2), (8, 66, 1))
+    door(scene, (11, 64, -2))
+    player = settle(scene, (6, 64, -2), home=INSIDE)
+    assert scene.act("dig_down", ylevel=60).ok
+    assert not any(player.base.protects(step.position) for step in work(scene))
+    assert not is_open(scene, (11, 64, -2))
+
+
 def test_an_iron_door_is_a_wall(scene):
     door(house(scene), FRONT_DOOR, "iron_door")
     player = settle(scene, home=INSIDE)

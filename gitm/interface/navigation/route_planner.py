@@ -21,6 +21,7 @@ AWAY = 30
 CLEARLY_NEARER = 4  # blocks
 DETOURS = (4, 12, 24)  # blocks further from the aim than it has been, within which it looks for a door, in turn
 BY_A_BUILDING, BUILDING_BLOCKS = 6, 12  # so many player-made blocks, so near to a place, are taken for a building
+IN_HASTE = 200  # ticks; a trip with less time, such as a flight, looks for no door
 GROUNDS = 10  # blocks around an aim by a building, in which nothing is dug
 NO_ZONES: Zones = np.empty((0, 6), dtype=np.int64)
 EVERYWHERE: Zones = np.array([[-FAR] * 3 + [FAR] * 3], dtype=np.int64)
@@ -28,7 +29,7 @@ EVERYWHERE: Zones = np.array([[-FAR] * 3 + [FAR] * 3], dtype=np.int64)
 
 def lives_here(player: Player) -> bool:
     """Return whether the agent is among people, as a guest or with a home or owners, and not in a benchmark."""
-    return player.protection.is_tidy or player.base.home is not None or bool(player.base.owners or player.base.places)
+    return player.protection.is_tidy or player.base.is_lived_in
 
 
 def walking_flags(player: Player) -> Flags:
@@ -36,11 +37,11 @@ def walking_flags(player: Player) -> Flags:
 
 
 def is_by_a_building(player: Player, at: Position) -> bool:
-    """Return whether many player-made blocks were seen nearby, not counting its own pillars and bridges."""
+    """Return whether a door or many player-made blocks were seen nearby, not counting its own pillars and bridges."""
     voxel_map, is_others = player.voxel_map, player.protection.belongs_to_others
     found = voxel_map.find(_building_materials(player.palette), at, BY_A_BUILDING)
     made = [one for one in found if is_others(one) or voxel_map.block(one).name not in player.facts.scaffolds]
-    return len(made) >= BUILDING_BLOCKS
+    return len(made) >= BUILDING_BLOCKS or any(voxel_map.block(one).swings for one in made)
 
 
 class RoutePlanner:
@@ -98,7 +99,8 @@ class RoutePlanner:
 
     def _may_have_missed_a_door(self) -> bool:
         player, feet = self._player, self._player.position
-        if not lives_here(player) or self._aim.test not in (routes.ANYWHERE, routes.TOUCHING, routes.IN_VIEW):
+        is_somewhere = self._aim.high[0] < FAR  # and not at some height, or in any cave
+        if not (lives_here(player) and is_somewhere) or self._limit < IN_HASTE:
             return False
         in_zone = steps.in_zone(self._zones, *feet) or steps.in_zone(self._zones, *self._aim.middle)
         return in_zone or is_by_a_building(player, feet)

@@ -1,12 +1,10 @@
 """Going to a known place, however far off or deep it is."""
 
-import itertools
 import math
 from collections.abc import Callable
-from contextlib import nullcontext
 
-from gitm.game.palette import Position
-from gitm.interface.navigation.headings import WAYS, ahead, heading_to, stride
+from gitm.game.palette import SEA_LEVEL, Position
+from gitm.interface.navigation.headings import heading_to, stride
 from gitm.interface.navigation.route_planner import is_by_a_building, lives_here
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.shafts import SHALLOW, change_height, climb_to_surface
@@ -15,6 +13,7 @@ from gitm.interface.perception.cave_target import CaveTarget
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.search import BiomeTarget, SearchTarget
 from gitm.interface.skills.stations import collect_stations
+from gitm.interface.skills.tool_choice import can_tunnel
 from gitm.world.scheduler import Routine
 
 LEG = 1200  # ticks
@@ -22,8 +21,7 @@ MAX_DETOURS = 4
 NEARLY_ABOVE = 16  # blocks across
 FAR_OFF = 40  # blocks across, beyond which it goes overland by the compass
 MAX_LOST_STRIDES = 24  # in a row that get it no nearer than it has been
-CLEAR_OF_LAND = 4  # blocks beside protected land, at which it may come up
-TUNNEL = 8  # blocks at a time
+SHORT_TRAIL, TRAIL_PER_BLOCK = 200, 6  # cells of a trail that are worth walking, and more for each block of depth
 
 
 def go_back(player: Player, sought: SearchTarget) -> Routine[None]:
@@ -62,27 +60,20 @@ def go_to(player: Player, at: Position, until: Callable[[], bool]) -> Routine[No
 
 def surface(player: Player, until: Callable[[], bool] = never) -> Routine[None]:
     """Get outdoors by the way that it came in, or else by digging up, clear of protected land."""
-
-    def done() -> bool:
-        return player.sight.outdoors or until()
-
-    yield from _retrace(player, done)
-    if not done() and _is_in_a_cave(player):
-        yield from _tunnel_off_protected_land(player, done)
-    if not done():
+    if _is_trail_worth_it(player):
+        yield from _retrace(player, lambda: player.sight.outdoors or until())
+    if not until():
         yield from climb_to_surface(player, until)
 
 
 def _get_near(player: Player, at: Position, until: Callable[[], bool]) -> Routine[None]:
-    """Come up from under ground if the place is far or high, and then go overland until it is close."""
-    is_high = at[1] - player.position[1] > SHALLOW
-    if not (player.sight.outdoors or until()):
-        if _is_in_a_cave(player) and (is_high or (_across(player, at) > FAR_OFF and not _is_as_deep(player, at))):
-            entrance = player.trail.entrance
-            yield from _retrace(player, lambda: until() or math.dist(player.position, at) < NEARLY_ABOVE)
-            if math.dist(player.position, at) >= NEARLY_ABOVE or player.base.protects(at) or not entrance:
-                yield from surface(player, until)
-        elif _is_in_a_cave(player):
+    """Come up from under ground if the place is up there, and go overland until it is close."""
+    if _is_in_a_cave(player) and not until():
+        ground = entrance[1] if (entrance := player.trail.entrance) else SEA_LEVEL
+        is_deep = at[1] < ground - 2 * SHALLOW and not player.base.protects(at)  # so it may be in the same mine
+        if at[1] - player.position[1] > SHALLOW or not (is_deep or _is_close(player, at)):
+            yield from surface(player, lambda: until() or (is_deep and math.dist(player.position, at) < NEARLY_ABOVE))
+        if _is_in_a_cave(player):
             return
     nearest, lost = _across(player, at), 0
     while (far := _across(player, at)) > FAR_OFF and not until():
@@ -97,10 +88,10 @@ def _across(player: Player, at: Position) -> float:
     return math.dist(at[::2], player.position[::2])
 
 
-def _is_as_deep(player: Player, at: Position) -> bool:
-    """Return whether a place is far below where the agent went in, so that the surface is no way to it."""
-    entrance = player.trail.entrance
-    return entrance is not None and max(at[1], player.position[1]) < entrance[1] - 2 * SHALLOW
+def _is_close(player: Player, at: Position) -> bool:
+    """Return whether one route will do. Onto protected land it cannot tunnel, so there it has to be there already."""
+    is_barred = player.base.protects(at) and not player.base.protects(player.position)
+    return _across(player, at) <= FAR_OFF and not is_barred
 
 
 def _is_in_a_cave(player: Player) -> bool:
@@ -112,37 +103,22 @@ def _is_in_a_cave(player: Player) -> bool:
     return is_deep or not is_by_a_building(player, feet)
 
 
+def _is_trail_worth_it(player: Player) -> bool:
+    """Return whether the way in is known, and not far longer than a new shaft, if the agent can dig one."""
+    if not (entrance := player.trail.entrance):
+        return False
+    longest = SHORT_TRAIL + TRAIL_PER_BLOCK * max(0, entrance[1] - player.position[1])
+    return len(player.trail) <= longest or not can_tunnel(player.facts, player.status.uses)
+
+
 def _retrace(player: Player, until: Callable[[], bool]) -> Routine[None]:
     """Follow the trail back. Where it is barred, the rest of it is given up."""
     while not until() and (back := player.trail.way_back(player.position)):
-        # Its own shaft may since have become protected land, and takes a pillar to climb.
-        is_deep = (entrance := player.trail.entrance) is not None and back[1] < entrance[1] - SHALLOW
-        with player.land.emergency() if is_deep else nullcontext():
-            is_there = yield from travel(player, Destination.around(back, 0, below=0, above=0), LEG, until)
-        if not is_there:
+        is_the_last = back == player.trail.entrance
+        if not (yield from travel(player, Destination.around(back, 0, below=0, above=0), LEG, until)):
             player.trail.forget()
-        elif back == entrance:
+        elif is_the_last:
             return
-
-
-def _tunnel_off_protected_land(player: Player, until: Callable[[], bool]) -> Routine[None]:
-    """Tunnel level, by the shortest way, to where digging up harms no protected land."""
-
-    def is_clear() -> bool:
-        return until() or not player.land.is_near(player.position, CLEAR_OF_LAND)
-
-    def length(heading: int) -> int:
-        return next(
-            far for far in itertools.count() if not player.land.is_near(ahead(player, heading, far), CLEAR_OF_LAND)
-        )
-
-    barred: list[int] = []
-    while not is_clear() and len(barred) < len(WAYS):
-        heading = min((way for way in range(len(WAYS)) if way not in barred), key=length)
-        aim = Destination.around(ahead(player, heading, TUNNEL), 2, below=3, above=1)
-        with player.land.emergency():
-            if not (yield from travel(player, aim, 3 * LEG, is_clear)):
-                barred.append(heading)
 
 
 def _change_level(player: Player, at: Position, until: Callable[[], bool]) -> Routine[bool]:
