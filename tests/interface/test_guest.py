@@ -146,6 +146,14 @@ def test_a_guest_leaves_no_hole_open_going_down_or_coming_up(scene):
     assert open_columns(scene) == set()
 
 
+def test_a_guest_sinks_its_shaft_clear_of_sand(scene):
+    scene.fill("sand", (-5, 60, -5), (5, 63, 5))
+    move_in(scene, home=None, **KIT)
+    assert scene.act("dig_down", ylevel=56).ok
+    assert "sand" not in scene.held
+    assert open_columns(scene) == set()
+
+
 def test_the_next_trip_goes_down_the_same_shaft(scene):
     player, _ = move_in(scene, **KIT)
     for start in ([0, 64, 0], [-12, 64, 4]):

@@ -3,8 +3,11 @@
 import math
 from collections.abc import Callable
 
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
 from gitm.game import digging
-from gitm.game.palette import HEIGHT, MIN_Y, SOLID, WATER, Position, shifted
+from gitm.game.palette import FALLS, HEIGHT, MIN_Y, SOLID, WATER, Position, shifted
 from gitm.interface.navigation import routes, sea
 from gitm.interface.navigation.headings import ahead, go_ashore, heading_to
 from gitm.interface.navigation.protected_land import leave_protected_land
@@ -23,6 +26,7 @@ TIMEOUT = 2400
 UNDER_THE_SEA = 25  # the height above which its floor may be met
 DETOUR, MAX_DETOURS = 16, 8
 MINE_WITHIN = 96  # blocks; from further off, it sinks another shaft
+FIRM_WITHIN, CAVES_IN = 40, 4  # blocks: how far it goes for firm ground, and how far that is from any sand
 COVERS = ("sandstone", "red_sandstone", "terracotta")  # besides scaffolds, for where the ground yields none
 
 
@@ -34,7 +38,10 @@ def require_pickaxe(player: Player) -> None:
 
 
 def go_to_mine(player: Player, until: Callable[[], bool]) -> Routine[None]:
-    """Get to where a shaft may start: from the surface, to the mine if that is near; or else off protected land."""
+    """Get to where a shaft may start: from the surface, to the mine if that is near.
+
+    Otherwise it gets off protected land, and a guest also off sand.
+    """
     mine, start = player.base.mine, player.position
     on_the_surface = player.sight.outdoors or (player.base.protects(start) and player.land.depth(start) < SHALLOW)
     if on_the_surface and mine and math.dist(mine, start) <= MINE_WITHIN and start[1] > mine[1] - 2 * SHALLOW:
@@ -42,6 +49,23 @@ def go_to_mine(player: Player, until: Callable[[], bool]) -> Routine[None]:
         if not (is_usable and (yield from travel(player, Destination.around(mine, 0, 1, 1), TIMEOUT, until))):
             player.base.set_mine(None)
     yield from leave_protected_land(player, until, edge=1)
+    is_new = player.base.mine is None or player.base.mine[::2] != player.position[::2]
+    if is_new and player.protection.is_tidy and player.sight.outdoors and (firm := _firm_ground(player)):
+        yield from travel(player, Destination.around(firm, 0, 0, 0), TIMEOUT // 4, until)
+
+
+def _firm_ground(player: Player) -> Position | None:
+    """If sand or gravel lies close by, which would cave in around a shaft, return the nearest seen soil clear of it."""
+    low = shifted(player.position, -FIRM_WITHIN, -SHALLOW, -FIRM_WITHIN)
+    cells = player.voxel_map.box(low, shifted(player.position, FIRM_WITHIN + 1, SHALLOW, FIRM_WITHIN + 1))
+    flags, width = player.palette.flags[cells], 2 * CAVES_IN + 1
+    loose = sliding_window_view(np.pad((flags & FALLS).any(axis=2), CAVES_IN), (width, width)).any(axis=(2, 3))
+    if not loose[FIRM_WITHIN, FIRM_WITHIN]:
+        return None
+    floors = player.palette.mask(("grass_block", "podzol", "mycelium"))[cells] & ~loose[:, :, None]
+    found = (shifted(low, dx, dy + 1, dz) for dx, dz, dy in np.argwhere(floors).tolist())
+    free = (at for at in found if not (player.voxel_map.has(at, SOLID | WATER) or player.land.is_near(at, CAVES_IN)))
+    return min(free, key=lambda at: math.dist(at, player.position), default=None)
 
 
 def dig_shaft(

@@ -83,7 +83,7 @@ class Search:
         self._bearing: int | None = None
         self._lookouts: list[Position] = []  # that this round of the work area has yet to pass
         self._level = player.position[1]
-        self._starts_at_the_mine = player.base.mine is not None and not self._source.biomes
+        self._starts_at_the_mine = (player.protection.is_tidy or player.base.mine) and not self._source.biomes
         self._was_inside, self._turns_back, self._setbacks = False, 0, 0
 
     def advance(self) -> Routine[bool]:
