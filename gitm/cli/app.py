@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from gitm import __version__
-from gitm.cli.commands import doctor, evaluate, kb, learn, memory, plan, serve, solve, stats, tasks, view
+from gitm.cli.commands import doctor, evaluate, kb, learn, mcp, memory, plan, play, serve, solve, stats, tasks, view
 from gitm.cli.output import tell
 from gitm.paths import advice
 from gitm.records.errors import GitmError, InputError, is_interrupt
@@ -15,6 +15,8 @@ from gitm.runtime.garbage import collect_seldom
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command("solve")(solve.solve)
+app.command("play")(play.play)
+app.command("mcp")(mcp.mcp)
 app.command("plan")(plan.plan)
 app.command("eval")(evaluate.evaluate)
 app.command("stats")(stats.stats)
