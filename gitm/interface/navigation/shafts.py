@@ -59,7 +59,8 @@ def _firm_ground(player: Player) -> Position | None:
     low = shifted(player.position, -FIRM_WITHIN, -SHALLOW, -FIRM_WITHIN)
     cells = player.voxel_map.box(low, shifted(player.position, FIRM_WITHIN + 1, SHALLOW, FIRM_WITHIN + 1))
     flags, width = player.palette.flags[cells], 2 * CAVES_IN + 1
-    loose = sliding_window_view(np.pad((flags & FALLS).any(axis=2), CAVES_IN), (width, width)).any(axis=(2, 3))
+    around = sliding_window_view(np.pad((flags & FALLS).any(axis=2), CAVES_IN), (width, width))
+    loose = np.asarray(around.any(axis=(2, 3)))
     if not loose[FIRM_WITHIN, FIRM_WITHIN]:
         return None
     floors = player.palette.mask(("grass_block", "podzol", "mycelium"))[cells] & ~loose[:, :, None]
