@@ -29,7 +29,10 @@ def goal_tree(
         return goal_tree(facts, decomposer, chosen, state, gather=gather)
     roots: list[Node] = []
     first_batch = None
-    for needs, goal, reason in _pooled(_parts(facts, decomposer, objectives, state)):
+    for part in _pooled(_parts(facts, decomposer, objectives, state)):
+        if part.narrowed:
+            part = part.narrowed(lambda items: decomposer.decompose(items, state, gather=gather).feasible)
+        needs, goal, reason, _ = part
         tree = decomposer.decompose(needs, state, gather=gather) if needs else GoalTree(reason=reason)
         if tree.reason:
             return tree

@@ -33,6 +33,7 @@ _NAMES = (
     "handling:PlaceAction",
     "build:BuildAction",
     "build:StagedBuildAction",
+    "construct:ConstructAction",
     "chests:StoreAction",
     "chests:TakeAction",
     "survival:EatAction",

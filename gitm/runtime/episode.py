@@ -19,6 +19,7 @@ from gitm.llm.baselines import IDLE, baseline_for
 from gitm.llm.exchange import AnswerSource
 from gitm.memory.snapshot import Snapshot
 from gitm.memory.store import MemoryStore
+from gitm.objectives.kinds.construct import has_blueprint
 from gitm.objectives.scoring import needs_owner
 from gitm.records.errors import GitmError, is_interrupt
 from gitm.records.events import Died, Event, Interpreted, InventoryChanged, Listener, Planned, Said
@@ -105,7 +106,7 @@ class Episode:
             store=store,
             source=answers,
             extras=extras,
-            has_owner=bool(settings.owners),
+            has_owner=bool(settings.owners) or has_blueprint(task.wants),  # `construct` is one of an owner's actions
         )
         task = task.model_copy(update={"inventory": task.inventory | settings.inventory})
         return cls(resources, task, settings, seed, components, condition)

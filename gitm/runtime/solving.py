@@ -6,7 +6,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from gitm import paths
+from gitm.interface.building.library import with_files
 from gitm.memory.store import MemoryStore
+from gitm.objectives.kinds.construct import has_blueprint
 from gitm.objectives.parser import read_objectives
 from gitm.objectives.scoring import is_endless, needs_owner
 from gitm.records.errors import InputError
@@ -32,11 +34,14 @@ def new_episode(
     if not 1 <= agents <= MOST_AGENTS:
         raise InputError(f"--agents must be from 1 to {MOST_AGENTS}.")
     team = Team(roles=(Role(text=text),) * agents) if agents > 1 else None
+    goal = with_files(resources.facts, text)
     task = Task(
         id=text,
-        wants=read_objectives(resources.facts, text, or_free=bool(settings.model), owners=settings.owners),
+        wants=read_objectives(resources.facts, goal, or_free=bool(settings.model), owners=settings.owners),
         team=team,
     )
+    if team and has_blueprint(task.wants):
+        raise InputError("A blueprint is built by one agent: leave out --agents.")
     settings = settings.for_task(task).model_copy(update={"owners": _owners(task, settings)})
     return Episode.create(
         resources, task, settings, seed, opening_memory(store, parts), store=store, learns=not team, extras=extras

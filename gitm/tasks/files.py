@@ -27,10 +27,7 @@ def task_files(folder: Path, pattern: str) -> list[Path]:
 def read_task_file(path: Path, may_be_large: Callable[[UserFile], bool] = lambda document: False) -> UserFile:
     """Parse a task file, refusing a schematic or an empty file."""
     if path.suffix.lower() in SCHEMATICS:
-        raise InputError(
-            f"{path} is a schematic, which gitm cannot read. Leave it as it is. To have something built, write it as"
-            " the blueprint of a MineCollab construction task."
-        )
+        raise InputError(f'{path} is a schematic, and no file of tasks. To have it built: gitm solve "build FILE"')
     if (document := read_large_document(path, may_be_large)).content is None:
         raise InputError(f"{path} is empty. Write a task into it, or move the file.")
     return document

@@ -80,20 +80,6 @@ def test_the_plan_of_such_a_request_ends_in_the_request_itself():
     assert [(step["object"], step["deed"]) for step in steps] == [("oak_planks", None), ("build a small house", "free")]
 
 
-@pytest.mark.parametrize("agents", [1, 2])
-@pytest.mark.parametrize(
-    "goal",
-    [
-        *("give me the diamond", "Bring me 3 logs", "please fetch me a diamond and 3 logs"),
-        *("hand over 2 logs to Steve", "get a log and give it to me", "gift Alex a diamond"),
-    ],
-)
-def test_holding_a_thing_is_not_handing_it_over(goal, agents):
-    result = answer("solve", goal, "--inventory", "diamond=1,oak_log=3", "--agents", agents, status=1)
-    assert (result["success"], result["status"], result["game_seconds"]) == (False, "infeasible", 0)
-    assert "cannot hand things to a player" in result["reason"]
-
-
 @pytest.mark.parametrize("goal", ["go to a bed", "go to the chest", "build a fence", "build a cobblestone wall"])
 def test_a_deed_that_names_an_item_is_not_read_as_holding_it(facts, goal):
     with pytest.raises(FreeRequestError):

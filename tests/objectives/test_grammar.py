@@ -74,8 +74,8 @@ def test_what_is_got_to_be_eaten_need_not_be_held_at_the_end(facts):
 @pytest.mark.parametrize(
     ("text", "told"),
     [
-        ("build a house", "cannot build a house yet"),
-        ("make me a house", "cannot make a house yet"),
+        ("build a castle", "cannot build a castle yet"),
+        ("make me a castle", "cannot make a castle yet"),
         ("go to the Nether", "cannot go to the nether yet"),
         ("get a bone and tame a wolf", "cannot tame a wolf yet"),
         ("chop down 5 trees", "ask for a number of logs"),

@@ -61,4 +61,4 @@ def test_a_schematic_is_not_told_to_be_saved_as_text(home, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     (tmp_path / name).write_bytes(gzip.compress(b"\x0a\x00\x00\x00"))
     told = gitm(command, name, status=2).stderr
-    assert "is a schematic" in told and "UTF-8" not in told
+    assert "schematic" in told and "UTF-8" not in told

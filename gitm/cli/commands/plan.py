@@ -1,7 +1,7 @@
 import json
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
@@ -13,6 +13,7 @@ from gitm.records.wording import plural
 from gitm.report.text import plain
 
 if TYPE_CHECKING:
+    from gitm.runtime.materials import MaterialList
     from gitm.runtime.outline import Outline, TaskOutline
 
 NoGather = Annotated[
@@ -23,7 +24,9 @@ NoGather = Annotated[
 @grouped
 def plan(
     *,
-    goal: Annotated[list[str], typer.Argument(metavar="GOAL", help=f"{options.GOAL_HELP} Or a file of tasks.")],
+    goal: Annotated[
+        list[str], typer.Argument(metavar="GOAL", help=f"{options.GOAL_HELP} Or a blueprint, or a file of tasks.")
+    ],
     inventory: options.Inventory = "",
     no_gather: NoGather = False,
     difficulty: options.Difficulty = None,
@@ -35,8 +38,11 @@ def plan(
     no_memory: model_options.NoMemory = False,
     as_json: options.Json = False,
 ) -> None:
-    """Draw the tree of goals for something, without playing; or export the goals and actions of a file's tasks."""
+    """Draw the tree of goals for something, without playing; list a blueprint's materials; or export tasks' plans."""
     from gitm.objectives.inventory import read_inventory
+    from gitm.planner.dry_run import fresh_uses
+    from gitm.records.plans import State
+    from gitm.runtime.materials import blueprint_file, list_materials
     from gitm.runtime.outline import Outliner, names_tasks
     from gitm.runtime.resources import load_resources
     from gitm.tasks.loading import choose, load_tasks
@@ -45,10 +51,14 @@ def plan(
     switches = model_options.PartSwitches(assist, no_knowledge=no_knowledge, no_memory=no_memory or not settings)
     parts = switches.parts(settings)
     resources = load_resources(progress=output.indexing)
-    tasks = choose(load_tasks(resources.facts, text), only) if names_tasks(resources.facts, text) else None
+    has_tasks = not (blueprint := blueprint_file(text)) and names_tasks(resources.facts, text)
+    tasks = choose(load_tasks(resources.facts, text), only) if has_tasks else None
     if (no_gather or inventory.strip()) if tasks else (out or only != "*"):
         raise InputError("--inventory and --no-gather go with a goal, and --only and --out with a file of tasks.")
     held = read_inventory(resources.facts, inventory)
+    if blueprint:
+        state = State(inventory=held, uses=fresh_uses(resources.facts, held), peaceful=difficulty == "peaceful")
+        _list(list_materials(resources, blueprint, state, gather=not no_gather), as_json)
     outliner = Outliner(resources, settings, parts, peaceful=difficulty == "peaceful")
     if settings:
         output.tell(f"Decomposer: {outliner.components.label}. Its exchanges go to {outliner.log}")
@@ -73,6 +83,23 @@ def _draw(text: str, outline: "Outline", as_json: bool) -> None:
         told = "Not feasible: " * (outline.status == "infeasible") + (outline.reason or "It is held already.")
         output.stdout.print(plain(told))
     raise typer.Exit(0 if outline.feasible else 1)
+
+
+def _list(listed: "MaterialList", as_json: bool) -> NoReturn:
+    from gitm.game.names import counts
+
+    width, height, length = listed.size
+    lines = [f"{listed.blueprint}: {plural(listed.blocks, 'block')}, {width} by {length} and {height} high"]
+    lines += [f"{count:7} {item}" for item, count in listed.materials.items()]
+    if listed.unobtainable:
+        lines.append(f"gitm cannot get these, so give them to it: {counts(listed.unobtainable)}")
+    if listed.unplaceable:
+        lines.append(f"gitm cannot place these: {counts(listed.unplaceable)}")
+    if as_json:
+        output.print_json(listed)
+    else:
+        output.stdout.print(plain("\n".join(filter(None, [*lines, listed.reason]))), soft_wrap=True)
+    raise typer.Exit(0 if listed.feasible else 1)
 
 
 def _export(outlines: "list[TaskOutline]", out: Path | None, as_json: bool) -> None:

@@ -5,26 +5,49 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from gitm.game import fixtures
+from gitm.game import block_states, fixtures
 from gitm.game.facts import GameFacts
 from gitm.game.palette import MIN_Y, SIDES, Position, shifted
+from gitm.interface.building.schematic import Piece
 from gitm.interface.navigation.yard import Grid
 
 MARGIN = 6  # blocks around the site that belong to the yard
 HEADROOM = 3
+DEPTH = 5  # blocks below a site on uneven land that belong to the yard
 
 
 class Blueprint:
     """The blocks of a building, and grids over the yard around it. `ground` is the height of the land's top block."""
 
-    def __init__(self, facts: GameFacts, blocks: Mapping[Position, str], ground: int) -> None:
+    def __init__(
+        self,
+        facts: GameFacts,
+        blocks: Mapping[Position, str],
+        ground: int,
+        details: Mapping[Position, Piece] | None = None,
+    ) -> None:
+        """`details` are a schematic's: the properties of each block, and what else may stand in its place.
+
+        With them, a door or a bed is given by one cell, and the land around the site may be uneven.
+        """
         self.blocks, self.ground = {at: fixtures.plain(name) for at, name in blocks.items()}, ground
         self.pieces = fixtures.pieces(facts, self.blocks)  # the item to place in each cell, from the bottom up
+        self.details = details or {}
+        self.properties = {at: piece.properties for at, piece in self.details.items() if piece.properties}
+        self.second_parts = {
+            cell: self.blocks[at]
+            for at, wanted in self.properties.items()
+            for cell in block_states.cells_of(self.blocks[at], at, wanted).keys() - {at}
+        }
+        blocks = self.blocks = self.blocks | self.second_parts
         self.levels = sorted({at[1] for at in self.pieces})
+        low = {at[1] for at, item in self.pieces.items() if not ((block := facts.placed(item)) and block.is_tall)}
+        self._fenced = set(self.levels) - low  # the levels with no block to jump out onto
         self.height = max(self.levels, default=ground) - ground
         xs, ys, zs = zip(*blocks, strict=True)
         self.low, self.high = (min(xs), min(ys), min(zs)), (max(xs), max(ys), max(zs))
-        self.corner = min(xs) - MARGIN, max(MIN_Y, min(*ys, ground) - 1), min(zs) - MARGIN
+        depth = 1 if details is None else DEPTH
+        self.corner = min(xs) - MARGIN, max(MIN_Y, min(*ys, ground) - depth), min(zs) - MARGIN
         self.far_corner = max(xs) + MARGIN, max(*ys, ground) + HEADROOM, max(zs) + MARGIN
         spans = [slice(a, b + 1) for a, b in zip(self.corner, self.far_corner, strict=True)]
         self.shape = tuple(span.stop - span.start for span in spans)
@@ -52,7 +75,8 @@ class Blueprint:
 
     def traps(self, level: int) -> Grid:
         """Where a body would be walled in while that level is built."""
-        traps: Grid = ~(self._outside & np.roll(self._outside, -1, axis=1)) & (self.y < level)
+        top = level + (level in self._fenced)
+        traps: Grid = ~(self._outside & np.roll(self._outside, -1, axis=1)) & (self.y < top)
         return traps
 
     def free(self, level: int) -> Grid:

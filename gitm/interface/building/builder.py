@@ -38,9 +38,11 @@ def reserving(player: Player, items: Iterable[str]) -> Iterator[None]:
 class Builder:
     """Builds a blueprint, whole or by stages: stage 0 clears the site, the last tidies, and the rest are levels."""
 
-    def __init__(self, player: Player, blocks: Mapping[Position, str]) -> None:
-        """The body must stand on the ground."""
-        self._player, self.blueprint = player, Blueprint(player.facts, blocks, player.position[1] - 1)
+    def __init__(self, player: Player, blueprint: Mapping[Position, str] | Blueprint) -> None:
+        """Given only the blocks, it takes the ground to be what the body stands on."""
+        if not isinstance(blueprint, Blueprint):
+            blueprint = Blueprint(player.facts, blueprint, player.position[1] - 1)
+        self._player, self.blueprint = player, blueprint
         self.scaffolding = Scaffolding(player, self.blueprint)
         self.placer = Placer(player, self.blueprint, self.scaffolding)
         self.last_stage = len(self.blueprint.levels) + 1

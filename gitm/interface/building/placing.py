@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from gitm.game import fixtures, timing
+from gitm.game import block_states, fixtures, timing
 from gitm.game.palette import FACES, FELT_SOLID, FIRST_BLOCK, REPLACEABLE, SOLID, Position, shifted
 from gitm.game.rows import Block
 from gitm.interface.building.blueprint import Blueprint
 from gitm.interface.building.scaffolding import Scaffolding, StopCosts
+from gitm.interface.building.schematic import Piece
 from gitm.interface.navigation.travel import clearing_cost
 from gitm.interface.navigation.yard import AT_FEET, BESIDE, SCAFFOLD, UNDERFOOT, can_work
 from gitm.interface.player import Player
@@ -34,6 +35,13 @@ def stands(player: Player, at: Position, name: str) -> bool:
     )
 
 
+def matches(player: Player, at: Position, piece: Piece, *, or_turned: bool = False) -> bool:
+    """Whether the cell was seen to hold that piece, facing the right way unless `or_turned`."""
+    if player.voxel_map.block(at).name not in piece.blocks:
+        return False
+    return or_turned or not piece.properties or piece.orientation.items() <= player.sight.properties(at).items()
+
+
 def rests(player: Player, at: Position) -> bool:
     """Whether there is a block to place one against."""
     return any(player.voxel_map.has(shifted(at, *face), SOLID) for face in FACES)
@@ -50,9 +58,16 @@ class Placer:
         self.level = blueprint.low[1]
         self.ceiling = math.inf  # the greatest height from which it can get down again
         self.may_dig = False  # through the land, to get at a cell
+        self._second_parts = blueprint.grid(blueprint.second_parts)  # a body there is in a bed's way
         self._failures = Counter[Position]()
         self._refusals: dict[Position, str] = {}
-        self._laid: set[Position] = set()
+        self.laid: set[Position] = set()  # the pieces that it has placed, now or earlier
+        self._found: set[Position] = set()  # those of earlier work, which it places anew if they face wrongly
+
+    def resume(self, placed: Iterable[Position]) -> None:
+        """Take these pieces to stand, until they are seen not to."""
+        self._found = set(placed) & self._blueprint.pieces.keys()
+        self.laid |= self._found
 
     def begin(self, level: int) -> None:
         """Start a pass over a level, in which every cell may be tried anew."""
@@ -64,12 +79,14 @@ class Placer:
     def is_done(self, at: Position) -> bool:
         """Whether the cell is as planned. A block that is only felt counts if it placed it, or it is another's job."""
         wanted, number = self._blueprint.blocks.get(at, "air"), self._voxel_map[at]
+        if number >= FIRST_BLOCK and (piece := self._blueprint.details.get(at)):
+            return matches(self._player, at, piece, or_turned=at in self.laid and at not in self._found)
         if number >= FIRST_BLOCK:
             return stands(self._player, at, wanted)
         if wanted == "air":
             return number != FELT_SOLID
         is_anothers = at not in self.share and at not in self._scaffolding.standing
-        return at in self._laid or (is_anothers and number == FELT_SOLID and at[1] > self._blueprint.ground)
+        return at in self.laid or (is_anothers and number == FELT_SOLID and at[1] > self._blueprint.ground)
 
     def unfinished(self, cells: Iterable[Position]) -> list[Position]:
         return [at for at in cells if not self.is_done(at)]
@@ -136,7 +153,8 @@ class Placer:
 
     def _is_blocked(self, at: Position) -> bool:
         """Whether the cell holds something that has to be dug first."""
-        gives_way = at in self._blueprint.pieces and self._voxel_map.has(at, REPLACEABLE)
+        is_filled = at in self._blueprint.pieces or at in self._blueprint.second_parts
+        gives_way = is_filled and self._voxel_map.has(at, REPLACEABLE)
         return self._voxel_map[at] >= FELT_SOLID and not gives_way and not self.is_done(at)
 
     def _stop_costs(self, level: int) -> StopCosts:
@@ -145,6 +163,7 @@ class Placer:
         climb = 2 * TOO_LOW if len(scaffolding.owed) > FEW else TOO_LOW
         costs: StopCosts = TOO_HIGH * (y > level) + climb * np.maximum(0, level - y) + TRAPPED * (y > self.ceiling)
         costs = costs + TRAPPED * scaffolding.traps + ON_A_POST * self._blueprint.post_tops
+        costs = costs + TRAPPED * self._second_parts
         cannot_return = scaffolding.stock().total() < feet[1] - self._blueprint.ground - 2
         if self.ceiling == math.inf and cannot_return and sum(at[1] > self.level for at in scaffolding.owed) > FEW:
             costs = np.where(y < min(self.level, feet[1]) - 1, math.inf, costs)
@@ -168,10 +187,14 @@ class Placer:
             return self._lasting_block(shifted(at, 0, -1, 0)).shape == "solid"
         if fixtures.is_door(block.name) and shifted(at, 0, 1, 0) in self._blueprint.pieces:
             return False
-        return rests(self._player, at) and fixtures.is_held(self._lasting_block, block.name, at)
+        properties = self._blueprint.properties.get(at, {})
+        name = block_states.placed_name(self._player.facts, block.name, properties)
+        return rests(self._player, at) and fixtures.is_held(self._lasting_block, name, at, properties)
 
     def _stance(self, at: Position) -> int:
         block = self._final_block(at)
+        if at in self._blueprint.properties:  # a block that is jumped onto cannot be turned
+            return BESIDE
         return AT_FEET if block.shape == "open" or (fixtures.is_full(block) and at[1] < self.ceiling) else BESIDE
 
     def _place_around(self, layer: list[Position], ready: Collection[Position]) -> Routine[None]:
@@ -185,9 +208,11 @@ class Placer:
             near.remove(at)
             if not self.is_done(at) and player.count([item := self._blueprint.pieces[at]]):
                 jumps = at == player.position and self._final_block(at).shape == "solid"
-                if self._note(at, (yield from player.do(Pillar(item) if jumps else Place(item, at)))):
+                place = Pillar(item) if jumps else Place(item, at, self._blueprint.properties.get(at, {}))
+                if self._note(at, (yield from player.do(place))):
                     self.placed[item] += 1
-                    self._laid.add(at)
+                    self.laid.add(at)
+                    self._found.discard(at)
                     player.obstacles.protect([at])
                     self._scaffolding.owed.pop(at, None)
 
@@ -215,6 +240,8 @@ class Placer:
         if self._note(at, (yield from player.do(Dig(at)))):
             self._scaffolding.standing.pop(at, None)
             player.obstacles.release([at])
+            if at in self._blueprint.details:
+                self.laid.discard(at)
 
     def _note(self, at: Position, outcome: Outcome) -> bool:
         """Count a try at a cell, unless a reflex broke in. Returns whether it succeeded."""

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gitm.game import digging, fixtures, timing
-from gitm.game.palette import FELT_OPEN, FELT_SOLID, HEIGHT, MIN_Y, SOLID, UNKNOWN, Position, shifted
+from gitm.game.palette import FELT_OPEN, FELT_SOLID, HEIGHT, MIN_Y, SOLID, UNKNOWN, Flags, Position, shifted
 from gitm.interface.building.blueprint import Blueprint
 from gitm.interface.navigation import routes, steps
+from gitm.interface.navigation.route_planner import lives_here
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import clear, dig_costs, take_step, travel
 from gitm.interface.navigation.yard import Yard, yard_step_cost
@@ -29,11 +30,18 @@ PATIENCE, BACKING_OFF, JITTER = 1200, 20, 4  # ticks
 DIGGING, LOSS = 500.0, 2000.0  # ticks that it is worth to spare a block, and one that would then be gone for good
 
 
+def _walking_flags(player: Player) -> Flags:
+    """The flags by which routes keep off fences. A shut door is a wall, unless the agent is one that opens doors."""
+    flags = steps.route_flags(player.palette, with_fixtures=True)
+    return flags if lives_here(player) else np.where(flags & SOLID, flags & ~np.uint16(steps.DOOR), flags)
+
+
 class Scaffolding:
     """Moves a builder about the yard, and keeps track of the scaffolds that it puts up."""
 
     def __init__(self, player: Player, blueprint: Blueprint) -> None:
         self._player, self._blueprint = player, blueprint
+        self._flags = player.palette.flags if not blueprint.details else _walking_flags(player)
         self._no_digging = np.full(len(player.palette.blocks), math.inf)
         self.standing: dict[Position, Position] = {}  # each scaffold, and the block that it was reached from
         self.owed: dict[Position, str] = {}  # the pieces for which items are kept
@@ -150,7 +158,7 @@ class Scaffolding:
         voxel_map, palette, anywhere = self._player.voxel_map, self._player.palette, Destination.heights()
         with voxel_map.pretending(self._barred, palette.ids["bedrock"]):
             path, found = routes.search(
-                voxel_map.cells, palette.flags, prices, voxel_map.trodden, start, anywhere, scaffolds, 0.0, 1e9, yard
+                voxel_map.cells, self._flags, prices, voxel_map.trodden, start, anywhere, scaffolds, 0.0, 1e9, yard
             )
         self._barred = []
         return [(x, y, z) for x, y, z in path.tolist()] if found else None
@@ -158,7 +166,7 @@ class Scaffolding:
     def _follow(self, path: list[Position], yard: Yard, prices: steps.Costs) -> Routine[bool]:
         """Follow a route for as long as each step is still possible. Returns whether it got to the end."""
         player = self._player
-        cells, flags = player.voxel_map.cells, player.palette.flags
+        cells, flags = player.voxel_map.cells, self._flags
         for start, to in zip([player.position, *path], path, strict=False):
             usual = steps.step_cost(cells, flags, prices, *start, *to)
             if player.position != start or yard_step_cost(cells, flags, yard, start, to, usual) == math.inf:

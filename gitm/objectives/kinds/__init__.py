@@ -13,6 +13,7 @@ _NAMES = (
     "find:FindKind",
     "use:UseKind",
     "build:BuildKind",
+    "construct:ConstructKind",
     "blueprint:BlueprintKind",
     "enchant:EnchantKind",
     "sleep:SleepKind",

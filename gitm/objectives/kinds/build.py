@@ -8,9 +8,11 @@ from functools import partial
 
 from gitm.game.facts import GameFacts
 from gitm.game.rows import ANY_BLOCK, Structure
+from gitm.interface.building.library import blueprint_names
 from gitm.objectives.kinds.kind import ObjectiveKind, Prerequisites, count_held
 from gitm.objectives.nouns import VerbPhrase
 from gitm.records.plans import Action, Goal, Objective, Query, State
+from gitm.records.wording import first_few
 
 _STRUCTURE = re.compile(
     r"\b(?:base|bridge|building|bunker|cabin|castle|farm|fort|garden|hole|home|house|hut|moat|path|pen|pit|platform"
@@ -33,7 +35,10 @@ class BuildKind(ObjectiveKind):
     def limit(self, verb: str, noun: str) -> str | None:
         is_structure = verb in ("", "make", "create", "craft", "dig") and _STRUCTURE.search(noun)
         if is_structure or verb in ("build", "construct", "erect"):
-            return "It builds one pillar, wall, snow golem or iron golem. With --model it is attempted, but not scored."
+            return (
+                f"It builds one pillar, wall, snow golem or iron golem, or a blueprint: {first_few(blueprint_names())}."
+                " With --model it is attempted, but not scored."
+            )
         return None
 
     def read_idiom(self, sentence: str) -> Objective | None:

@@ -1,6 +1,6 @@
 """What every kind of objective has: its wording, its prerequisites, its rule plan and its check."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import ClassVar, NamedTuple, Protocol
 
 from gitm.game.facts import GameFacts
@@ -27,6 +27,8 @@ class Prerequisites(NamedTuple):
     needs: list[Objective]
     goal: Goal | None
     reason: str | None = None  # why it cannot be done from this state, if so
+    # Gives them anew, less the items that cannot be had by a test; for a goal that can be met in part.
+    narrowed: Callable[[Callable[[Sequence[Objective]], bool]], "Prerequisites"] | None = None
 
 
 class Complement(NamedTuple):
