@@ -18,6 +18,7 @@ from gitm.agent.request_interpreter import LONGEST_ANSWER, ChatReply, converse
 from gitm.decomposer.llm.validated_llm import ValidatedLLM
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface.interface import Interface
+from gitm.interface.reflexes.shelter import is_helpless
 from gitm.objectives.grammar import FreeRequestError
 from gitm.objectives.orders import (
     NOTES,
@@ -95,7 +96,7 @@ class Conversation:
             if order in orders.queue:
                 orders.queue.remove(order)
             count = orders.stop()
-            replies.append(f"Stopped, and dropped {plural(count, 'order')}." if count else "I have no order to stop.")
+            replies.append(f"Stopped, and cancelled {plural(count, 'order')}." if count else "I have no order to stop.")
         try:
             while left and not self._must_wait(order, left[0], in_turn=in_turn):
                 step = left.popleft()
@@ -133,7 +134,11 @@ class Conversation:
         working = self._orders.at_work()
         if ahead := sum(not one.is_lasting for one in working[: working.index(order)]):
             return f"OK, {quoted(order.text)} comes after {plural(ahead, 'other order')}."
-        return f"{_STARTING[order.steps[0].verb]} until your next order." if order.is_lasting else "On it."
+        if not order.is_lasting:
+            return "On it."
+        verb, player = order.steps[0].verb, self._player
+        is_unarmed = verb == "guard" and is_helpless(player, player.status, health=0)
+        return f"{_STARTING[verb]} until your next order." + (" I have no weapon, though." if is_unarmed else "")
 
     def _not_understood(self, order: Order, text: str, error: InputError, *, is_for_bot: bool) -> bool:
         is_free = isinstance(error, FreeRequestError)

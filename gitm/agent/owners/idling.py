@@ -5,8 +5,9 @@ import math
 from gitm.agent.assignment import Script
 from gitm.agent.goal_sources.upkeep import IdleUpkeep
 from gitm.agent.owners.steps import StepError, StepRunner
-from gitm.game.timing import TICKS_PER_SECOND
+from gitm.game.timing import SUNLESS, TICKS_PER_SECOND
 from gitm.interface.interface import Interface
+from gitm.interface.skills.night import is_indoors_at_home, spend_night
 from gitm.world.primitives import Wait
 
 LINGER = 60 * TICKS_PER_SECOND  # where an order ended, for the owner's next one
@@ -16,7 +17,7 @@ PAUSE = 2 * TICKS_PER_SECOND
 
 
 class Idling:
-    """Fetches its things after a death, gets food, and goes home."""
+    """Fetches its things after a death, gets food, goes home, and spends the night indoors."""
 
     def __init__(self, interface: Interface, runner: StepRunner) -> None:
         self._interface, self._player, self._runner = interface, interface.player, runner
@@ -38,12 +39,16 @@ class Idling:
             self.doing = "getting food"
             yield from self._upkeep.errand(until=lambda: False)
             yield from self._go_home()
+            if player.status.time_of_day in SUNLESS and not self._is_lost:
+                self.doing = "spending the night at home"
+                yield from spend_night(player)
         self.doing = "waiting"
         yield from player.do(Wait(PAUSE))
 
     def _go_home(self) -> Script[None]:
         player, home = self._player, self._player.base.home
-        if home is None or math.dist(home, player.position) <= NEAR_HOME:
+        if home is None or math.dist(home, player.position) <= NEAR_HOME or is_indoors_at_home(player):
+            self._is_lost = False
             return
         self.doing = "going home"
         try:

@@ -37,7 +37,9 @@ def open_play(
     task = Task(id="play", wants=(), inventory=read_inventory(resources.facts, inventory))
     owners = settings.owners or (() if settings.server else (DEFAULT_OWNER,))
     memory = opening_memory(store, settings.parts)
-    components = resources.components(settings.model, settings.parts, memory, learns=True, store=store)
+    components = resources.components(
+        settings.model, settings.parts, memory, learns=True, store=store, has_owner=bool(owners)
+    )
     if components.model and log:
         components.model.log = ExchangeLog(log, {"command": "play"})
     with factory.enter(resources, seed, task, owners=owners) as prepared:

@@ -3,7 +3,6 @@ import pytest
 from gitm.memory.snapshot import Snapshot
 from gitm.records.settings import Parts
 from gitm.runtime.playing import PlaySession
-from gitm.runtime.resources import Extras
 from gitm.runtime.settings import Settings
 from gitm.runtime.world_factory import PreparedWorld
 from gitm.world.embedded.owner import OwnerBody
@@ -23,7 +22,7 @@ class Household:
         body = scene.spawn(**inventory or {})
         self.owner = OwnerBody(scene.world, "Alex", (0, 64, 0))
         prepared = PreparedWorld(scene.world, body, owners=owners, owner=self.owner)
-        components = scene.resources.components(settings.model, settings.parts, Snapshot(), extras=Extras())
+        components = scene.resources.components(settings.model, settings.parts, Snapshot(), has_owner=True)
         self.session = PlaySession(
             scene.resources, settings, components, prepared, [scene.events.append], on_reply=self.replies.append
         )
