@@ -22,7 +22,7 @@ def unworn(now: Status) -> Counter[str]:
 
 
 class Favours:
-    """Counts "give", "store" and "take" by item, "come owner", and the seconds of "follow" and "guard"."""
+    """Counts "give", "store", "take" and "take_all" by item, "come owner", and the seconds of "follow" and "guard"."""
 
     def __init__(self, body: Body, palette: Palette, add: Callable[[str, str, int], None]) -> None:
         self._body, self._flags, self._add = body, palette.flags, add
@@ -51,6 +51,8 @@ class Favours:
                     self._add("store", EVERYTHING, 1)
             case do.Fetch(_, item) if (moved := self._body.status().inventory.get(item, 0) - self._held) > 0:
                 self._add("take", item, moved)
+                if not self._body.status().chest.get(item):
+                    self._add("take_all", item, 1)
             case do.Wait(near=("come", name)):
                 if self._is_near(name, BESIDE):
                     self._add("come", "owner", 1)

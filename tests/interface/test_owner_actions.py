@@ -157,6 +157,7 @@ def test_it_makes_a_chest_if_it_has_none_and_takes_from_it(scene):
     assert house.order("take 3 bread from the chest") is None
     assert house.order("put everything away") is None
     assert [chest.counts["bread"] for chest in scene.world.chests.values()] == [5] and not scene.held
+    assert house.order("take the dirt from the chest") is None and scene.held == {"dirt": 3}
     assert "hold no more bread" in house.order("take 9 bread from the chest")
 
 

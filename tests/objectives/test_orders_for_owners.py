@@ -33,6 +33,7 @@ READINGS = {
     "stash a stack of dirt": "store 64 dirt",
     "take 3 bread from the chest": "take 3 bread",
     "get a torch out of my chest and give it to me": "take 1 torch, give 1 torch",
+    "take all the logs and the pickaxe from the chest": "take_all 1 log, take 1 pickaxe",
     "get me 3 logs": "obtain 3 log",
     "come": "come 1 owner",
     "come back to me": "come 1 owner",

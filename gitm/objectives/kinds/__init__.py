@@ -23,6 +23,7 @@ _NAMES = (
     "go:GoKind",
     "chests:StoreKind",
     "chests:TakeKind",
+    "chests:TakeAllKind",
     "give:GiveKind",
     "company:ComeKind",
     "company:FollowKind",

@@ -8,7 +8,7 @@ from gitm.game.facts import GameFacts
 from gitm.interface.skills.meeting import OFFLINE, OUT_OF_SIGHT
 from gitm.objectives.amounts import leading_amount
 from gitm.objectives.inventory import MOST
-from gitm.objectives.kinds.kind import Complement, ObjectiveKind, Prerequisites, last_failure
+from gitm.objectives.kinds.kind import Complement, ObjectiveKind, Prerequisites, for_its_player, last_failure
 from gitm.objectives.nouns import Context, VerbPhrase
 from gitm.records.errors import InputError
 from gitm.records.plans import Action, Goal, Objective, Query, State
@@ -28,7 +28,7 @@ class CompanyKind(ObjectiveKind):
         return (OWNER, SECOND)
 
     def prerequisites(self, facts: GameFacts, objective: Objective, goal: Goal, state: State) -> Prerequisites:
-        return Prerequisites([], goal.model_copy(update={"player": objective.player}))
+        return Prerequisites([], for_its_player(objective, goal))
 
     def rule_plan(self, facts: GameFacts, query: Query, search: list[Action]) -> list[Action]:
         return [Action(name=self.action, args={"to": query.goal.player} if query.goal.player else {})]

@@ -111,6 +111,15 @@ class ObjectiveKind:
         return None
 
 
+def for_its_player(objective: Objective, goal: Goal) -> Goal:
+    """The goal with the player whom the objective is for, in words too, as a model reads only those."""
+    if not objective.player:
+        return goal
+    return goal.model_copy(
+        update={"player": objective.player, "info": f"{goal.info} It is for {objective.player}.".strip()}
+    )
+
+
 def last_failure(query: Query, *phrases: str) -> str | None:
     """The message that the last plan failed with, as a sentence, if it has one of these phrases in it."""
     last = query.history[-1].feedback[-1] if query.history else None

@@ -5,7 +5,7 @@ from collections.abc import Container
 from dataclasses import replace
 
 from gitm.game.facts import GameFacts
-from gitm.objectives.kinds.kind import ObjectiveKind, Observed, Prerequisites, count_held
+from gitm.objectives.kinds.kind import ObjectiveKind, Observed, Prerequisites, count_held, for_its_player
 from gitm.objectives.nouns import VerbPhrase, drop_of
 from gitm.records.plans import Goal, Objective, State
 from gitm.world.favours import EVERYTHING
@@ -46,7 +46,7 @@ class TransferKind(ObjectiveKind):
         return super().at_start(facts, exact, seen)
 
     def prerequisites(self, facts: GameFacts, objective: Objective, goal: Goal, state: State) -> Prerequisites:
-        goal = goal.model_copy(update={"player": objective.player})
+        goal = for_its_player(objective, goal)
         if objective.name != EVERYTHING:
             return Prerequisites([Objective(name=objective.name, count=goal.count)], goal)
         if not any(not facts.items[item].token for item in state.inventory):
