@@ -20,7 +20,7 @@ from gitm.interface.skills.meeting import LAST_STEPS, likely_places, meet, owner
 from gitm.interface.skills.throwing import throws_to
 from gitm.world.favours import EVERYTHING, unworn
 from gitm.world.primitives import Toss, Wait
-from gitm.world.scheduler import Routine
+from gitm.world.scheduler import INTERRUPTED, Routine
 
 MAX_THROWS, MAX_LINE_UPS = 3, 6
 PICKUP_TICKS = 6 * TICKS_PER_SECOND  # the game lets nobody pick a thrown item up for two seconds
@@ -104,8 +104,15 @@ def _line_up(player: Player, name: str, *, at_feet: bool) -> Routine[Position]:
 
 
 def _throw(player: Player, name: str, goods: Mapping[str, int], way: Position) -> Routine[None]:
+    """Throw the goods. After a reflex, which may have moved the body, the rest is aimed anew."""
     for item, count in goods.items():
-        if not (outcome := (yield from player.do_retrying(Toss(item, count, way, to=name)))):
-            raise ActionError(outcome.reason)
+        keeps = player.count([item]) - count
+        while (left := player.count([item]) - keeps) > 0:
+            if (outcome := (yield from player.do(Toss(item, left, way, to=name)))) == INTERRUPTED:
+                way = yield from _line_up(player, name, at_feet=way == DOWN)
+            elif outcome:
+                break
+            else:
+                raise ActionError(outcome.reason)
     if way == DOWN:
         yield from run_from(player, player.position, 3)
