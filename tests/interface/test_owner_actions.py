@@ -15,6 +15,7 @@ from gitm.runtime.world_factory import PreparedWorld
 from gitm.world.embedded.levels.inventory import Slot
 from gitm.world.embedded.owner import OwnerBody
 from gitm.world.primitives import Toss, Wait
+from tests import bases
 
 
 class Household:
@@ -127,6 +128,17 @@ def test_it_looks_where_the_owner_was_last_seen_and_then_at_home(scene):
     house.owner.move_to((-85, 64, 5))
     assert house.order("bring me a bread") is None
     assert max(step.position[0] for step in house.steps) == 20
+
+
+@pytest.mark.parametrize("last_seen", [(-7, 64, 0), (12, 64, 3)], ids=["at its door", "elsewhere"])
+def test_it_looks_into_the_houses_at_home_and_shuts_their_doors(scene, last_seen):
+    bases.build(scene.world, bases.HOME)
+    house = Household(scene, last_seen, bread=1)
+    house.player.base.set_home(bases.HOME)
+    assert house.player.people.meant_by_here("Alex") == last_seen
+    house.owner.move_to((-7, 64, -4))
+    assert house.order("give me a bread") is None
+    assert house.gifts == {"bread": 1} and not bases.changed(scene.world, bases.HOME)
 
 
 def test_it_follows_an_owner_who_walks_on(scene):

@@ -9,6 +9,7 @@ from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import travel
 from gitm.interface.player import ActionError, Player
 from gitm.interface.progress import StalledError
+from gitm.interface.skills.indoors import go_indoors
 from gitm.interface.skills.journeys import go_to
 from gitm.world.body import Person
 from gitm.world.primitives import Wait
@@ -64,16 +65,20 @@ def _approach(player: Player, owner: Person) -> Routine[None]:
 
 
 def _find(player: Player, name: str, places: Iterable[Position]) -> Routine[Person]:
-    """Go from place to place until the owner is in sight."""
+    """Go from place to place until the owner is in sight. At home it looks into the houses, the nearest first."""
 
     def is_settled() -> bool:
         return not player.body.is_online(name) or bool(player.people.look_for(name))
 
-    failure = None
+    failure, has_looked_indoors = None, False
     for place in places:
         try:
             yield from go_to(player, place, is_settled)
             yield from travel(player, Destination.around(place, 0, below=1, above=1), LAST_STEPS, is_settled)
+            if player.land.is_at_home(place) and not (has_looked_indoors or is_settled()):
+                has_looked_indoors = True
+                player.look_around()
+                yield from go_indoors(player, is_settled, suits=is_settled)
         except StalledError:
             raise
         except ActionError as error:

@@ -25,6 +25,7 @@ class Throws {
     const [entity, collector] = [collectedEntityId, collectorEntityId].map((id) => bot.entities[id])
     if (!entity || !this.thrown.has(entity)) return
     entity.wasCollected = true
+    if (collector && isItem(collector)) this.thrown.add(collector) // a merger, told as a pickup
     const player = collector === bot.entity ? bot.username : bot.uuidToUsername[collector?.uuid]
     const name = this.nameOf(entity)
     if (player && name) this.pickups.push([player, name, pickupItemCount || entity.getDroppedItem().count])
