@@ -70,7 +70,7 @@ class Session extends Connection {
   }
 
   perform (job, primitive) {
-    const { bot, legs, hands, windows, uses, buckets } = this
+    const { legs, hands, windows, uses, buckets } = this
     return {
       move: () => legs.move(job, primitive.to),
       dig: () => hands.dig(job, primitive),
