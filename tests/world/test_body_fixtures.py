@@ -79,6 +79,15 @@ def test_a_ladder_leads_through_an_open_trapdoor(scene, facing, half):
     assert walk(scene, (0, 67, 0), (0, 65, 0), (0, 64, 0)) == [hatch, (0, 65, 0), (0, 64, 0)]
 
 
+def test_a_ladder_is_caught_from_below_and_left_halfway_up(scene):
+    scene.fill("stone", (2, 64, 0), (2, 68, 0)).fill("stone", (1, 66, -1))
+    for y in range(65, 69):
+        scene.set("ladder", (1, y, 0), facing="west")
+    scene.spawn()
+    way = [(1, 64, 0), (1, 65, 0), (1, 66, 0), (1, 67, 0), (1, 67, -1)]
+    assert walk(scene, *way, *way[-2::-1]) == [*way, *way[-2::-1]]
+
+
 PIECES = [  # around a body at 0, 64, 0 with a wall at z = 3
     ("oak_stairs", (2, 64, 0), {"facing": "west", "half": "bottom"}),
     ("oak_stairs", (2, 64, -2), {"facing": "north", "half": "top"}),
