@@ -225,3 +225,8 @@ def test_a_saved_block_has_its_properties_until_it_is_replaced(open_save):
     assert (body.properties(gate), world.is_solid(gate)) == ({"facing": "west", "open": "true"}, False)
     world.set_block(gate, "oak_fence_gate")
     assert body.properties(gate) == {"facing": "east", "open": "false"}
+
+
+def test_a_long_list_of_nothing_is_damage(open_save):
+    with pytest.raises(InputError, match="a list in the chunk has no type"):
+        open_save(region(b"\x0a\0\0\x09\0\x01a\0" + (100_000).to_bytes(4) + b"\0"))

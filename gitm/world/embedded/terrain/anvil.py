@@ -109,12 +109,20 @@ def _from_lz4(data: bytes) -> bytes:
 
 
 class _Exact(io.BytesIO):
-    """A stream that raises on a short read, which nbtlib would take for zeros in a damaged list of billions."""
+    """A stream that raises on a short read, which nbtlib would take for zeros in a damaged list of billions.
+
+    It also refuses a list of end tags. These take no bytes, so nbtlib would make billions of them without a read.
+    """
+
+    _last = b""
 
     def read(self, size: int | None = -1, /) -> bytes:
         data = super().read(size)
         if len(data) != size:
             raise ValueError("the chunk's data ends early")
+        if size == 4 and self._last == b"\0" and int.from_bytes(data, signed=True) > 0:
+            raise ValueError("a list in the chunk has no type")
+        self._last = data
         return data
 
 
