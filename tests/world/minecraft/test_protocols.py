@@ -30,3 +30,24 @@ def test_the_driver_before_a_bare_server(driver, version, brand, answers, causes
     assert seen["causes"] == causes
     assert seen["knockback"] == pytest.approx(0.4, abs=0.001)
     assert float(np.float32(0.3)) < seen["gap"] < 0.3001  # the game's half-width
+
+
+def test_blocks_from_before_1_13_are_read_by_todays_names(driver, resources):
+    door, panel = {"facing": "east", "open": "true", "hinge": "right"}, [[0, 0, 13 / 16, 1, 1, 1]]
+    blocks = {  # by x, y, z, id and data value: the name, whether it is open, some properties, and its collision boxes
+        (1, 1, 1, 64, 4): ("oak_door", True, door | {"half": "lower"}, panel),
+        (1, 2, 1, 64, 9): ("oak_door", True, door | {"half": "upper"}, panel),
+        (3, 1, 1, 107, 5): ("oak_fence_gate", True, {"facing": "west"}, []),
+        (3, 3, 1, 96, 12): ("oak_trapdoor", True, {"facing": "north", "half": "top"}, panel),
+        (3, 2, 1, 65, 2): ("ladder", False, {"facing": "north"}, panel),
+        (5, 1, 1, 54, 4): ("chest", False, {"facing": "west", "type": "right"}, None),
+        (5, 1, 2, 54, 4): ("chest", False, {"facing": "west", "type": "left"}, None),
+        (7, 1, 1, 53, 6): ("oak_stairs", False, {"facing": "south", "half": "top"}, None),
+    }
+    script, palette = Path(__file__).with_name("states.js"), resources.palette
+    command = ["node", script, install_driver(print).parent, json.dumps(palette.names), json.dumps(list(blocks))]
+    read = json.loads(subprocess.run(command, stdout=subprocess.PIPE, timeout=60, check=True).stdout)
+    for (name, is_open, wanted, boxes), (number, properties, shapes) in zip(blocks.values(), read, strict=True):
+        assert number == palette.number(name, is_open=is_open), name
+        assert properties.items() >= wanted.items(), name
+        assert boxes in (None, shapes), name

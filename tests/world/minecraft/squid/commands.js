@@ -34,6 +34,8 @@ exports.addCommands = (serv, player, { mobs, setBlock, scene }) => {
   })
   player._client.removeAllListeners('chat_command')
   player._client.on('chat_command', ({ command }) => {
+    const [, to, text] = command.match(/^tell (\w+) (.+)$/) ?? []
+    if (to) return serv.getPlayer(to)?.chat(`${player.username} whispers to you: ${text}`)
     if (!player.op || /^(tp|time) /.test(command)) return player.handleCommand(command)
     const reply = (fields) => player._client.write('system_chat', { content: nbt.comp(fields), isActionBar: false })
     run(command).then(

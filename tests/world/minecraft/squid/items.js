@@ -51,6 +51,14 @@ class Items {
     this.serv._writeAll('entity_destroy', { entityIds: [pile.id] })
   }
 
+  collect (pile, player) {
+    const before = pile.stack.count
+    const isGone = player.bag.pickUp(pile.stack)
+    const pickupItemCount = before - pile.stack.count
+    if (pickupItemCount) this.serv._writeAll('collect', { collectedEntityId: pile.id, collectorEntityId: player.id, pickupItemCount })
+    if (isGone) this.remove(pile)
+  }
+
   clear () {
     this.lying.clear()
   }
@@ -67,7 +75,7 @@ class Items {
         const { x, y, z } = at.offset(0.5, 0, 0.5).minus(position)
         return Math.max(Math.abs(x), Math.abs(z)) < 1.425 && y > -0.75 && y < 2.3
       })
-      if (near && Date.now() >= pile.ready && near.bag.pickUp(pile.stack)) this.remove(pile)
+      if (near && Date.now() >= pile.ready) this.collect(pile, near)
     }
   }
 }
