@@ -95,9 +95,9 @@ def test_from_a_shut_hut_it_fetches_wood(scene):
     assert not is_open(scene, BACK_DOOR)
 
 
-@pytest.mark.parametrize("home", [None, INSIDE])
-def test_it_goes_round_a_house_to_a_door_that_it_has_not_seen(scene, home):
-    door(house(scene), BACK_DOOR)
+@pytest.mark.parametrize(("wall", "home"), [("oak_planks", None), ("oak_log", None), ("oak_planks", INSIDE)])
+def test_it_goes_round_a_house_to_a_door_that_it_has_not_seen(scene, wall, home):
+    door(house(scene, wall=wall), BACK_DOOR)
     player = settle(scene, home=home)
     assert scene.act("go_to", at=[6, 64, 0]).ok
     assert (is_indoors(player.position), is_open(scene, BACK_DOOR), work(scene)) == (True, False, [])
@@ -137,6 +137,22 @@ def test_it_goes_upstairs_by_a_ladder_and_down_again(scene, trapdoor):
         assert player.position[1] == place[1]
         assert not (is_open(scene, BACK_DOOR) or (trapdoor and is_open(scene, HATCH)))
     assert (work(scene), player.status.health) == ([], 20)
+
+
+def test_it_opens_a_trapdoor_to_see_whether_there_is_a_ladder(scene):
+    door(house(scene, 2), FRONT_DOOR)
+    ladder(scene, trapdoor=True)
+    player = settle(scene, UPSTAIRS, home=INSIDE)
+    assert scene.act("go_to", at=[0, 64, 0]).ok
+    assert (is_open(scene, HATCH), work(scene), player.status.health) == (False, [], 20)
+
+
+def test_it_does_not_fall_through_a_trapdoor_over_a_pit(scene):
+    scene.fill("air", (3, 55, 0), (3, 63, 0)).set("oak_trapdoor", hatch := (3, 63, 0), half="top", open="false")
+    player = settle(scene, (3, 64, 0), home=(0, 64, 0))
+    play(scene, travel(player, Destination.around((3, 55, 0), 0, 0, 0), 100))
+    play(scene, player.do_retrying(Wait(20)))
+    assert (player.position[1], is_open(scene, hatch), player.status.health) == (64, False, 20)
 
 
 @pytest.mark.parametrize("step", ["oak_stairs", "oak_slab"])

@@ -13,6 +13,7 @@ from gitm.interface.navigation import routes, steps
 from gitm.interface.navigation.routes import FAR, Destination
 from gitm.interface.navigation.steps import Costs, Zones
 from gitm.interface.player import Player
+from gitm.interface.protection.land import Box
 from gitm.world.volume import RANGE
 
 Route = list[tuple[Position, float]]  # each step with its cost
@@ -20,9 +21,9 @@ Route = list[tuple[Position, float]]  # each step with its cost
 AWAY = 30
 CLEARLY_NEARER = 4  # blocks
 DETOURS = (4, 12, 24)  # blocks further from the aim than it has been, within which it looks for a door, in turn
-BY_A_BUILDING, BUILDING_BLOCKS = 6, 12  # so many player-made blocks, so near to a place, are taken for a building
+BY_A_BUILDING, BUILDING_BLOCKS = 8, 12  # so many player-made blocks, so near to a place, are taken for a building
 IN_HASTE = 200  # ticks; a trip with less time, such as a flight, looks for no door
-GROUNDS = 10  # blocks around an aim by a building, in which nothing is dug
+GROUNDS = 20  # blocks around an aim by a building, in which nothing is dug
 NO_ZONES: Zones = np.empty((0, 6), dtype=np.int64)
 EVERYWHERE: Zones = np.array([[-FAR] * 3 + [FAR] * 3], dtype=np.int64)
 
@@ -37,11 +38,17 @@ def walking_flags(player: Player) -> Flags:
 
 
 def is_by_a_building(player: Player, at: Position) -> bool:
-    """Return whether a door or many player-made blocks were seen nearby, not counting its own pillars and bridges."""
-    voxel_map, is_others = player.voxel_map, player.protection.belongs_to_others
-    found = voxel_map.find(_building_materials(player.palette), at, BY_A_BUILDING)
-    made = [one for one in found if is_others(one) or voxel_map.block(one).name not in player.facts.scaffolds]
-    return len(made) >= BUILDING_BLOCKS or any(voxel_map.block(one).swings for one in made)
+    """Return whether a door, many player-made blocks or a wall of logs were seen nearby."""
+    voxel_map, protection = player.voxel_map, player.protection
+    made, logs = _building_materials(player.palette)
+    found = voxel_map.find(made, at, BY_A_BUILDING)
+    if any(voxel_map.block(one).swings for one in found):
+        return True
+    own = [one for one in found if voxel_map.block(one).name in player.facts.scaffolds]  # pillars, unless another's
+    if len(found) - len(own) + sum(map(protection.belongs_to_others, own)) >= BUILDING_BLOCKS:
+        return True
+    found = voxel_map.find(logs, at, BY_A_BUILDING)
+    return len(found) >= BUILDING_BLOCKS and sum(map(protection.is_in_a_building, found)) >= BUILDING_BLOCKS
 
 
 class RoutePlanner:
@@ -50,6 +57,7 @@ class RoutePlanner:
     def __init__(self, player: Player, aim: Destination, limit: float) -> None:
         self._player, self._aim, self._limit = player, aim, limit
         self._zones = NO_ZONES
+        self._grounds: list[Box] = []
         self._nearest = math.inf  # that it has been to the aim
         self._is_looking = False  # for a door
 
@@ -70,8 +78,15 @@ class RoutePlanner:
             route = self._route(aim, costs, self._limit, (), far)
         return route
 
-    def cost(self, costs: Costs, start: Position, to: Position) -> float:
-        cells, flags, zones = self._player.voxel_map.cells, walking_flags(self._player), self._zones
+    def next_cost(self, costs: Costs, to: Position) -> float:
+        """Return the cost of the next step. Before any work, it checks again for a building that it has since seen."""
+        start, player = self._player.position, self._player
+        if lives_here(player) and self._cost(costs, start, to, EVERYWHERE) == math.inf:
+            self._zones = self._protected_zones()
+        return self._cost(costs, start, to, self._zones)
+
+    def _cost(self, costs: Costs, start: Position, to: Position, zones: Zones) -> float:
+        cells, flags = self._player.voxel_map.cells, walking_flags(self._player)
         if len(zones) and (steps.in_zone(zones, *start) or steps.in_zone(zones, *to)):
             return steps.zone_step_cost(cells, flags, _no_digging(self._player.palette), *start, *to)
         return steps.step_cost(cells, flags, costs, *start, *to)
@@ -91,11 +106,15 @@ class RoutePlanner:
         player, aim = self._player, self._aim
         if not lives_here(player):
             return NO_ZONES
-        boxes, middle = player.land.zones(), aim.middle
-        is_a_place = math.dist(aim.low, aim.high) < GROUNDS and math.dist(middle, player.position) < RANGE - GROUNDS
-        if is_a_place and player.sight.outdoors and is_by_a_building(player, middle):
-            boxes.append((shifted(middle, -GROUNDS, -GROUNDS, -GROUNDS), shifted(middle, GROUNDS, GROUNDS, GROUNDS)))
-        return np.array(boxes, dtype=np.int64).reshape(-1, 6)
+        middle, far = aim.middle, math.dist(aim.middle, player.position)
+        is_in_range = math.dist(aim.low, aim.high) < GROUNDS and far < RANGE - BY_A_BUILDING
+        places = [middle, player.position] if far < GROUNDS else [middle]
+        entrance = player.trail.entrance  # under ground, planks and fences are a mineshaft's
+        is_above_ground = player.sight.outdoors or (entrance is not None and player.position[1] >= entrance[1] - 1)
+        is_news = is_in_range and is_above_ground and not self._grounds
+        if is_news and any(is_by_a_building(player, at) for at in places):
+            self._grounds = [(shifted(middle, -GROUNDS, -8, -GROUNDS), shifted(middle, GROUNDS, GROUNDS, GROUNDS))]
+        return np.array(player.land.zones() + self._grounds, dtype=np.int64).reshape(-1, 6)
 
     def _may_have_missed_a_door(self) -> bool:
         player, feet = self._player, self._player.position
@@ -136,7 +155,7 @@ class RoutePlanner:
     def _priced(self, places: list[Position], costs: Costs) -> Route:
         route = []
         for before, to in zip([self._player.position, *places], places, strict=False):
-            route.append((to, self.cost(costs, before, to)))
+            route.append((to, self._cost(costs, before, to, self._zones)))
             if self._player.voxel_map[to] == UNKNOWN and len(route) > 4:
                 return route[:-3]  # from there on it is a guess, to be made again when nearer
         return route
@@ -151,7 +170,10 @@ class RoutePlanner:
         player.obstacles.expire(player.status.tick, start)
         fire, bedrock = player.palette.ids["fire"], player.palette.ids["bedrock"]  # not entered or stood on; not dug
         never_dug = steps.DOOR | steps.LADDER | steps.TALL | steps.FARMLAND  # as bedrock, these would lose their flags
-        walls = [at for at in (*spared, *player.protection.spared(start)) if not flags[voxel_map[at]] & never_dug]
+        walls = (
+            [] if zones is EVERYWHERE else [*spared, *player.protection.spared(start)]
+        )  # which would hide the unseen
+        walls = [at for at in walls if not flags[voxel_map[at]] & never_dug]
         with voxel_map.pretending(player.obstacles.avoided, fire), voxel_map.pretending(walls, bedrock):
             path, found = routes.search(
                 voxel_map.cells,
@@ -179,5 +201,7 @@ def _no_digging(palette: Palette) -> Costs:
 
 
 @lru_cache(maxsize=8)
-def _building_materials(palette: Palette) -> NDArray[np.bool_]:
-    return palette.mask(block.name for block in palette.blocks if "built" in block.traits and block.shape == "solid")
+def _building_materials(palette: Palette) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Return which solid blocks only players make, and which are logs."""
+    made = palette.mask(block.name for block in palette.blocks if "built" in block.traits and block.shape == "solid")
+    return made, palette.mask(name for name in palette.names if name.endswith("_log"))

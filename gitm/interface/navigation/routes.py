@@ -23,6 +23,7 @@ from gitm.game.palette import (
 )
 from gitm.interface.navigation.steps import (
     DOOR,
+    LADDER,
     SHUT,
     Costs,
     Zones,
@@ -90,6 +91,8 @@ def gap(low: Position, high: Position, x: int, y: int, z: int) -> float:
 def _is_in_view(cells: Cells, flags: Flags, aim: Destination, x: int, y: int, z: int) -> bool:
     """Return whether nothing solid lies between a body and the middle of the aim, unless that is in the rock."""
     mx, my, mz = (aim.low[0] + aim.high[0]) // 2, (aim.low[1] + aim.high[1]) // 2, (aim.low[2] + aim.high[2]) // 2
+    if flags[cell(cells, x, y, z)] & LADDER and (x, y, z) != (mx, my, mz):
+        return False
     if flags[cell(cells, mx, my, mz)] & flags[cell(cells, mx, my + 1, mz)] & SOLID:
         return True
     return in_line(cells, flags, SOLID, x, y, z, mx, my, mz, 2)

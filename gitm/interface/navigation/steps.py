@@ -10,6 +10,7 @@ from gitm.game import timing
 from gitm.game.palette import (
     FACES,
     FALLS,
+    FELT_OPEN,
     FIRST_BLOCK,
     HURTS,
     LAVA,
@@ -40,6 +41,7 @@ NO_WAY_BACK = 40.0  # for each block of a drop that is too high to jump, where n
 
 # Flags that only routes know. A DOOR opens by hand, and may be a GATE or a TRAPDOOR. Nothing TALL is stood on.
 DOOR, GATE, TRAPDOOR, LADDER, TALL, FARMLAND = (1 << bit for bit in range(10, 16))
+UNDER_A_HATCH = 1 << 9  # a ladder, or what was only felt: a trapdoor over it is worth opening
 SHUT = DOOR | SOLID
 
 
@@ -58,6 +60,7 @@ def route_flags(palette: Palette, *, with_fixtures: bool) -> Flags:
             (FARMLAND, names == "farmland"),
         ):
             flags[kinds] |= flag
+        flags[[FELT_OPEN, *palette.climbable.nonzero()[0]]] |= UNDER_A_HATCH
     return flags
 
 
@@ -85,7 +88,7 @@ def clearing(cells: Cells, flags: Flags, costs: Costs, x: int, y: int, z: int, w
 def on_ladder(cells: Cells, flags: Flags, x: int, y: int, z: int) -> bool:
     """Return whether a body can hold on in this cell: a ladder, or a trapdoor over one, once that is open."""
     here = flags[cell(cells, x, y, z)]
-    return bool((flags[cell(cells, x, y - 1, z)] if here & TRAPDOOR else here) & LADDER)
+    return bool(here & LADDER or (here & TRAPDOOR and flags[cell(cells, x, y - 1, z)] & UNDER_A_HATCH))
 
 
 @kernel
@@ -93,7 +96,7 @@ def landing(cells: Cells, flags: Flags, x: int, y: int, z: int) -> int:
     """Return the height at which a body that enters this cell comes to rest, as far down as is worth looking."""
     for rest in range(y, y - LONGEST_DIVE, -1):
         here, below = flags[cell(cells, x, rest, z)], flags[cell(cells, x, rest - 1, z)]
-        if here & (LIQUID | LADDER) or below & SOLID or (here & TRAPDOOR and below & LADDER):
+        if here & (LIQUID | LADDER) or below & SOLID or (here & TRAPDOOR and below & UNDER_A_HATCH):
             return rest
     return y - LONGEST_DIVE
 
@@ -102,7 +105,7 @@ def landing(cells: Cells, flags: Flags, x: int, y: int, z: int) -> int:
 def builds(cells: Cells, flags: Flags, nx: int, ny: int, nz: int) -> bool:
     """Return whether a block has to be placed for the body to rest in this cell."""
     here, below = flags[cell(cells, nx, ny, nz)], flags[cell(cells, nx, ny - 1, nz)]
-    return not (below & SOLID or here & (WATER | LADDER) or (here & TRAPDOOR and below & LADDER))
+    return not (below & SOLID or here & (WATER | LADDER) or (here & TRAPDOOR and below & UNDER_A_HATCH))
 
 
 @kernel
@@ -168,6 +171,8 @@ def step_cost(cells: Cells, flags: Flags, costs: Costs, x: int, y: int, z: int, 
         cost = timing.JUMP
     elif ny < y:
         if y - ny > timing.SAFE_FALL and not there & WATER:
+            return math.inf
+        if upright and there & TRAPDOOR and not floor & (LADDER | SOLID):  # it is opened from the side, to look down
             return math.inf
         cost = (0 if upright and not wet else cost) + 4 * math.sqrt(y - ny)
     if floor & FARMLAND:

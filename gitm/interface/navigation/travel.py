@@ -58,7 +58,7 @@ def _follow_routes(
         for index, (to, planned) in enumerate(route):
             if max(abs(to[0] - player.position[0]), abs(to[2] - player.position[2])) > 1:
                 break
-            cost = planner.cost(dig_costs(player), player.position, to)
+            cost = planner.next_cost(dig_costs(player), to)
             if player.position != start and not abs(cost - planned) <= SURPRISE + planned / 2:
                 break
             if cost == math.inf or not (yield from take_step(player, to)):
