@@ -49,12 +49,13 @@ class OwnerOrders(Orders):
 
     def at_work(self) -> list[Order]:
         """The open orders, less questions that wait for their turn."""
-        return [one for one in tuple(self.queue) if not (one.steps and all(s.verb in QUESTIONS for s in one.steps))]
+        return [one for one in tuple(self.queue) if not one.is_question]
 
     def end(self, order: Order, status: OrderStatus, reply: str, *, quietly: bool = False) -> None:
         if order in self.queue:
             if order is self.queue[0]:
                 self._runner.forget_step()
+                self._answers.reset()
                 self._idling.linger()
             self.queue.remove(order)
         self._on_end()
@@ -63,12 +64,9 @@ class OwnerOrders(Orders):
     def stop(self) -> int:
         """Cancel every open order, and return how many there were. Questions that wait are answered now."""
         self.cancel()
-        working = self.at_work()
-        for order in tuple(self.queue):
-            if order in working:
-                self.end(order, "cancelled", "Stopped.", quietly=True)
-            else:
-                self.end(order, "done", " ".join(map(self.answer, order.steps)))
+        for order in (working := self.at_work()):
+            self.end(order, "cancelled", "Stopped.", quietly=True)
+        self._answer_waiting_questions()
         self._idling.linger()
         return len(working)
 
@@ -81,6 +79,8 @@ class OwnerOrders(Orders):
         if not self.queue:
             return
         order, deadline = self.queue[0], self._runner.deadline
+        if order is self._lasting:
+            self._answer_waiting_questions()
         if order is self._lasting and self._has_successor():
             self.end(order, "done", _ENDED[order.steps[0].verb], quietly=True)
         elif deadline is not None and self._player.status.tick >= deadline:
@@ -94,6 +94,13 @@ class OwnerOrders(Orders):
         self.current, self._is_idle = None, False
         self._answers.reset()
         yield from super().assignments()
+
+    def _answer_waiting_questions(self) -> None:
+        """Answer those that no order with an end stands before."""
+        for order in [one for one in self.queue if not one.is_lasting]:
+            if not order.is_question:
+                return
+            self.end(order, "done", " ".join(map(self.answer, order.steps)))
 
     def _has_successor(self) -> bool:
         return self.is_finishing or any(not one.is_being_read for one in self.at_work()[1:])

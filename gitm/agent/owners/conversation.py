@@ -17,6 +17,7 @@ from gitm.agent.owners.wording import in_plain_words, quoted
 from gitm.agent.request_interpreter import LONGEST_ANSWER, ChatReply, converse
 from gitm.decomposer.llm.validated_llm import ValidatedLLM
 from gitm.game.timing import TICKS_PER_SECOND
+from gitm.interface.building.library import with_files
 from gitm.interface.interface import Interface
 from gitm.interface.reflexes.shelter import is_helpless
 from gitm.objectives.grammar import FreeRequestError
@@ -61,21 +62,22 @@ class Conversation:
         self._quiet_until = 0
         self._last_asked: tuple[Order, Future[ChatReply]] | None = None
 
-    def hear(self, order: Order, *, is_public: bool = False, in_turn: bool = False) -> bool:
+    def hear(self, order: Order, *, is_public: bool = False, is_local: bool = False, is_alone: bool = True) -> bool:
         """Answer, queue or refuse a line. False if it is public talk that was not for the bot.
 
-        With `in_turn`, as in a script, a question about the bot's things or place waits for the orders before it.
+        A line that `is_local` may name a file. One that came with others, as in a script, and asks about the bot's
+        things or place, waits for its turn.
         """
         player = self._player
         text, is_named = without_address(order.text, player.body.username)
         is_for_bot = is_named or not is_public or self._now < self._attends_until.get(order.speaker or "", 0)
         try:
-            steps = read_order(self._known(), text)
+            steps = read_order(self._known(), with_files(player.facts, text) if is_local else text)
         except InputError as error:
             return self._not_understood(order, text, error, is_for_bot=is_for_bot)
         if not is_for_bot and may_be_chatter(text, steps):
             return False
-        self._accept(order, steps, in_turn=in_turn)
+        self._accept(order, steps, in_turn=not is_alone)
         return True
 
     @property
@@ -116,7 +118,7 @@ class Conversation:
             orders.add(order)
         if owner := order.speaker or next(iter(self._player.base.owners), None):
             self._player.people.note_order(owner)
-        if not all(step.verb in QUESTIONS for step in left):
+        if not order.is_question:
             self._outbox.reply(order, " ".join([*replies, said or self._acknowledgement(order)]))
 
     def _must_wait(self, order: Order, step: Step, *, in_turn: bool) -> bool:
@@ -143,8 +145,8 @@ class Conversation:
     def _not_understood(self, order: Order, text: str, error: InputError, *, is_for_bot: bool) -> bool:
         is_free = isinstance(error, FreeRequestError)
         if not is_for_bot:
-            is_alone = bool(self._llm) and len(self._player.base.owners) == 1  # the model may still keep silent
-            if self._names_a_player(text, order.speaker) or not (sounds_like_a_request(text) or is_alone):
+            model_decides = bool(self._llm) and len(self._player.base.owners) == 1  # and may keep silent
+            if self._names_a_player(text, order.speaker) or not (sounds_like_a_request(text) or model_decides):
                 return False
         if self._llm and is_free and len(self._orders.queue) < MOST_QUEUED:
             self._ask_model(self._llm, order, text)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from gitm.objectives.orders import LASTING, Step
+from gitm.objectives.orders import LASTING, QUESTIONS, Step
 from gitm.records.plans import Action, Feedback
 
 OrderStatus = Literal["queued", "running", "done", "failed", "refused", "cancelled"]
@@ -39,6 +39,12 @@ class Order:
         """Whether all that is left is to follow, guard or stay, which goes on until the next order."""
         steps = tuple(self.steps)
         return len(steps) == 1 and steps[0].verb in LASTING
+
+    @property
+    def is_question(self) -> bool:
+        """Whether all that is left is to answer."""
+        steps = tuple(self.steps)
+        return bool(steps) and all(step.verb in QUESTIONS for step in steps)
 
     def wait(self, timeout: float | None = None) -> bool:
         """Wait for its end, and return whether that has come."""

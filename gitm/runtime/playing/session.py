@@ -91,9 +91,12 @@ class PlaySession(Session):
         return order
 
     def script(self, lines: Sequence[str]) -> list[Order]:
-        """Give several orders at the same game tick. A question about the bot's things or place waits for its turn."""
+        """Give lines that were typed on this machine, all at the same game tick. Only these may name a file to build.
+
+        A question about the bot's things or place waits for the lines before it.
+        """
         orders = [Order(line.strip()[: LONGEST_GOAL + 1]) for line in lines]
-        self._post(orders, lambda: [self._receive(order, in_turn=True) for order in orders])
+        self._post(orders, lambda: [self._receive(order, is_local=True, is_alone=len(orders) == 1) for order in orders])
         return orders
 
     def submit_action(self, action: Action) -> Order:
@@ -236,7 +239,7 @@ class PlaySession(Session):
             for order in orders:
                 order.end("cancelled", "I have left the world.")
 
-    def _receive(self, order: Order, *, in_turn: bool = False) -> None:
+    def _receive(self, order: Order, *, is_local: bool = False, is_alone: bool = True) -> None:
         self._history.append(order)
         if self._has_left:
             order.end("cancelled", "I have left the world.")
@@ -246,7 +249,7 @@ class PlaySession(Session):
             self.orders.add(order)
             order.note_reply("On it.")
         else:
-            self._conversation.hear(order, in_turn=in_turn)
+            self._conversation.hear(order, is_local=is_local, is_alone=is_alone)
 
     def _keep_house(self) -> None:
         """Choose a home if there is none, pass on notices, and save now and then."""

@@ -170,3 +170,18 @@ def test_other_threads_give_orders_and_the_clock_stands_still_between_them(house
     serving.join(10)
     session.leave()
     assert session.order("come").status == "cancelled"
+
+
+def test_only_the_terminal_can_name_a_file_to_build(household, scene, home, tmp_path):
+    (file := tmp_path / "My Post.json").write_text('{"name": "post", "offset": 0, "blocks": [[["dirt"]], [["dirt"]]]}')
+    session = household.start(inventory={"dirt": 9})
+    from_chat = session.order(f"build {file}", "Alex")
+    (typed,) = household.run(f"build {file}")
+    assert (from_chat.status, typed.status) == ("refused", "done") and scene.held["dirt"] == 7
+
+
+def test_a_question_behind_a_lasting_order_is_not_kept_waiting(household):
+    session = household.start(keeps_time=True)
+    _, stay, question = session.script(["go to 8 64 0", "stay", "where are you"])
+    household.play(10)
+    assert (stay.status, question.status) == ("running", "done")
