@@ -12,7 +12,7 @@ from gitm.interface.actions.chests import LookInChestsAction
 from gitm.interface.actions.custom import CustomAction
 from gitm.interface.actions.spec import ActionSpec
 from gitm.interface.living.chests import chests_to_look_into, known_chests
-from gitm.interface.living.recovery import Recovery, place_words
+from gitm.interface.living.recovery import Recovery
 from gitm.interface.perception.mob_target import MobTarget
 from gitm.interface.perception.work_area import WorkArea
 from gitm.interface.player import ActionError, Player
@@ -76,9 +76,9 @@ class Interface:
             feedback = yield from self._run(Action(name=trip.name, args={"at": list(trip.at)}), trip)
         finally:
             self._recovery.note_trip_ended()
-        outcome = f"went back for its things{' and' if feedback.ok else ', but:'} {feedback.message}"
-        self.player.base.notify(f"I died at {place_words(trip.at)}, {outcome.replace(' its ', ' my ', 1)}.")
-        return outcome
+        outcome = f"{' and' if feedback.ok else ', but:'} {feedback.message}"
+        self.player.base.notify(f"I went back for my things{outcome}.")
+        return f"went back for its things{outcome}"
 
     def look_in_chests(self) -> Routine[bool]:
         """Look into the chests nearby that it may use, and return whether there are any."""

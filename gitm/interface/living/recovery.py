@@ -89,7 +89,7 @@ class Recovery:
         event = death.event
         is_repeat = event.tick <= self._rests_until
         if reason := "I died going back for them" if is_repeat else why_not_go_back(self._player, death):
-            self._player.base.notify(f"I died at {place_words(event.position)}, and leave my things: {reason}.")
+            self._player.base.notify(f"I leave my things where I died: {reason}.")
             return None
         return RecoverAction.model_construct(at=event.position, lost=dict(event.lost), deadline=event.tick + DESPAWN)
 
@@ -140,7 +140,3 @@ def worth(facts: GameFacts, items: Mapping[str, int]) -> float:
         total += count * (min(seconds, MOST_WORTH) if seconds < math.inf else UNKNOWN_WORTH)
         total += GEAR_WORTH if facts.items[item].durability else KIND_WORTH
     return total
-
-
-def place_words(at: Coordinates) -> str:
-    return " ".join(map(str, at))
