@@ -101,10 +101,17 @@ def _is_in_view(cells: Cells, flags: Flags, aim: Destination, x: int, y: int, z:
 @kernel
 def _borders_the_unseen(cells: Cells, flags: Flags, x: int, y: int, z: int) -> bool:
     """Return whether a door, a trapdoor, a ladder or more room may be there or next to it, not yet seen."""
-    if cell(cells, x, y, z) < FIRST_BLOCK:
+    here = cell(cells, x, y, z)
+    if here < FIRST_BLOCK:
+        return True
+    if flags[here] & LADDER and min(cell(cells, x, y + 1, z), cell(cells, x, y + 2, z)) < FIRST_BLOCK:
         return True
     for dx, _, dz in SIDES:
-        if cell(cells, x + dx, y, z + dz) in (UNKNOWN, FELT_SOLID):
+        beside = cell(cells, x + dx, y, z + dz)
+        if beside in (UNKNOWN, FELT_SOLID):
+            return True
+        beyond = cell(cells, x + 2 * dx, y, z + 2 * dz)
+        if flags[beside] & DOOR and (cell(cells, x + dx, y + 1, z + dz) in (UNKNOWN, FELT_SOLID) or beyond == UNKNOWN):
             return True
     return cell(cells, x, y - 1, z) == FELT_SOLID and not flags[cell(cells, x, y - 2, z)] & SOLID
 
