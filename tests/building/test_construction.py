@@ -1,5 +1,6 @@
 """Building blueprints by name. Every check reads the world's own blocks."""
 
+import io
 import itertools
 import re
 
@@ -88,6 +89,13 @@ def test_solve_builds_a_file_and_a_team_is_refused(home, tmp_path):
     result = answer("solve", f"build {path}", "--inventory", "cobblestone=2,torch=1,dirt=9")
     assert result["success"] and not {"cobblestone", "torch"} & result["inventory"].keys()
     assert "leave out --agents" in gitm("solve", "build a house", "--agents", 2, status=2).stderr
+
+
+def test_play_builds_a_blueprint_on_an_order(home, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("build a shelter\n"))
+    result = answer("play", "--seed", 4, "--inventory", "birch_planks=30,birch_door=1,dirt=20")
+    assert [order["status"] for order in result["orders"]] == ["done"]
+    assert not {"birch_planks", "birch_door"} & result["inventory"].keys()
 
 
 def test_a_house_takes_any_wood_and_leaves_no_scaffold_and_no_builder_inside(scene):

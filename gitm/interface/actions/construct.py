@@ -51,6 +51,7 @@ class ConstructAction(ActionSpec):
         )
         work.survey()
         before, gaps = len(work.placed), len(work.gaps())
+        player.workshop.note_building(name, work.record())  # in case the process is killed
         try:
             if known or gaps <= player.count(["dirt"]):
                 yield from work.build(self.layers)

@@ -93,7 +93,7 @@ class Construction:
         """Describe each cell that is known not to be as planned, beside those whose material is not held."""
         player, builder = self._player, self._builder
         for at, piece in self.pieces.items():
-            if at not in self.placed and player.count(player.facts.members(piece.material)) >= piece.count:
+            if at not in self.placed and player.count(player.facts.members(piece.material)) >= piece.amount:
                 is_tried = builder and at in builder.blueprint.pieces and piece.method == "place"
                 why = f", {builder.placer.why_unfinished(at)}" if builder and is_tried else ""
                 yield f"the {piece.material} at {_spelled(at)}{why}"
@@ -142,7 +142,7 @@ class Construction:
             else:
                 items = [item for item in player.facts.members(piece.material) if item in player.facts.items]
                 blocks[at] = max(items, key=lambda item: (spare[item] > 0, "iron" not in item, player.count([item])))
-                spare[blocks[at]] -= piece.count * (at not in self.placed)
+                spare[blocks[at]] -= piece.amount * (at not in self.placed)
         return blocks
 
     def _farm(self, cells: list[Position]) -> Routine[None]:

@@ -31,7 +31,8 @@ class Piece(NamedTuple):
     method: Method = "place"
 
     @property
-    def count(self) -> int:
+    def amount(self) -> int:
+        """The number of items that it takes."""
         return 2 if self.properties.get("type") == "double" else 1
 
     @property
@@ -88,7 +89,7 @@ class Schematic:
         layers = {y: Counter[str]() for y in self.layers}
         for at in self.pieces if pieces is None else pieces:
             piece = self.pieces[at]
-            layers[at[1]][piece.material] += piece.count
+            layers[at[1]][piece.material] += piece.amount
             if piece.method == "till":
                 layers[at[1]][HOE] = 1
         return tuple(map(dict, layers.values()))

@@ -68,7 +68,8 @@ def best_site(player: Player, schematic: Schematic, anchor: Position) -> Candida
     low = x - SEARCHED - width // 2, y - RISE - DEEPEST_FILL - 1, z - SEARCHED - length // 2
     above = max(schematic.layers.stop, 3)
     high = shifted(low, 2 * SEARCHED + width, 2 * RISE + DEEPEST_FILL + 2 + above, 2 * SEARCHED + length)
-    land, best = _Land(player, low, high, is_sunken=schematic.layers.start < 0), None
+    land = _Land(player, low, high, is_sunken=schematic.layers.start < 0)
+    best: tuple[float, Candidate] | None = None
     dx, dz = np.ogrid[-SEARCHED : SEARCHED + 1, -SEARCHED : SEARCHED + 1]
     away = np.hypot(x + dx - anchor[0], z + dz - anchor[2]) + np.hypot(dx, dz)
 
@@ -103,7 +104,7 @@ class _Land:
 
         def near(places: list[Position | None], radius: int) -> NDArray[np.bool_]:
             squares = [np.maximum(abs(x - at[0]), abs(z - at[2])) <= radius for at in places if at]
-            return np.logical_or.reduce([np.zeros(cells.shape[:2], dtype=np.bool_), *squares])
+            return np.asarray(np.logical_or.reduce([np.zeros(cells.shape[:2], dtype=np.bool_), *squares]))
 
         named = [base.home, *base.places.values()]
         self._protected = near(named, PROTECTED_RADIUS)
