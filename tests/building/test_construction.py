@@ -92,7 +92,7 @@ def test_solve_builds_a_file_and_a_team_is_refused(home, tmp_path):
 
 
 def test_play_builds_a_blueprint_on_an_order(home, monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.StringIO("build a shelter\n"))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"build a shelter\n")))
     result = answer("play", "--seed", 4, "--inventory", "birch_planks=30,birch_door=1,dirt=20")
     assert [order["status"] for order in result["orders"]] == ["done"]
     assert not {"birch_planks", "birch_door"} & result["inventory"].keys()
