@@ -24,7 +24,8 @@ from gitm.world.body import Status
 from gitm.world.primitives import Wait
 from gitm.world.scheduler import think
 
-BY_RULES = ("go_to", "come", "follow", "guard", "take", "sleep")
+TAKING = ("take", "take_all")
+BY_RULES = ("go_to", "come", "follow", "guard", "sleep", *TAKING)
 STRAYED = 4  # blocks from where it was told to stay
 RETRY_TICKS = 30 * TICKS_PER_SECOND
 _WORDING = {
@@ -180,7 +181,7 @@ class StepRunner:
         facts, held = self._player.facts, self._player.status.inventory
         leaves = [leaf for one in objectives for leaf in one.leaves]
         gained = Counter(held) - Counter(before.inventory)
-        if names := [one.name for one in leaves if kind_of(one).ends_in_items or one.deed == "take"]:
+        if names := [one.name for one in leaves if kind_of(one).ends_in_items or one.deed in TAKING]:
             return {item: gained[item] for name in names for item in facts.members(name) if gained[item]}
         drops = (drop.item for one in leaves for drop in _drops(facts, one))
         return {item: gained[item] for item in drops if gained[item]}
