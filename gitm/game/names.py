@@ -41,7 +41,8 @@ def exactly(facts: GameFacts, text: str, known: Collection[str]) -> str | None:
 
 def mentioned(facts: GameFacts, text: str) -> list[str]:
     """Return the items and groups that a text names, in its order. Of two names that overlap, the longer counts."""
-    words, known, found = re.findall(r"[a-z0-9]+", text.lower()), {*facts.items, *facts.groups}, []
+    words, known = re.findall(r"[a-z0-9]+", text.lower()), {*facts.items, *facts.groups}
+    found: list[str] = []
     while words:
         phrases = ((size, exactly(facts, "_".join(words[:size]), known)) for size in range(LONGEST_NAME, 0, -1))
         size, name = next((pair for pair in phrases if pair[1]), (1, None))
