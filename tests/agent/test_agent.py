@@ -25,7 +25,7 @@ def test_when_its_pickaxe_wears_out_underground_it_makes_another(scene):
     scene.fill("iron_ore", (44, 16, -8), (45, 21, 8)).fill("air", (0, 18, 0), (0, 19, 0))
     scene.spawn((0, 18, 0), stone_pickaxe=1, stick=4, crafting_table=1)
     assert scene.solve("raw iron").success
-    assert any("no pickaxe" in message for message in failures(scene))
+    assert any("takes a pickaxe" in message for message in failures(scene))
     assert scene.held["stick"] == 2
 
 

@@ -199,7 +199,7 @@ def test_smelting_burns_mixed_fuel_one_kind_after_another(scene):
         ("mine", {"object": "iron_ingot"}, "no block gives iron_ingot"),
         ("mine", {"object": "dimond"}, "Did you mean diamond"),
         ("mine", {"object": "dirt", "count": 0}, "count: Input should be greater"),
-        ("dig_down", {"ylevel": 0}, "no pickaxe"),
+        ("dig_down", {"ylevel": 0}, "takes a pickaxe"),
         ("dig_down", {}, "ylevel: Field required"),
         ("teleport", {}, "no action called 'teleport'"),
         ("place", {"object": "furnace"}, "no furnace is held"),

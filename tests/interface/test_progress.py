@@ -203,7 +203,7 @@ def test_before_it_climbs_out_for_food_it_makes_a_pickaxe(scene):
 def test_for_a_cave_mob_that_is_not_close_by_it_gets_a_pickaxe(scene):
     scene.spawn(cobblestone=3, oak_log=2)
     scene.solve("kill a bat", 120)
-    refusals = [e for e in scene.events if isinstance(e, FedBack) and "no pickaxe" in e.feedback.message]
+    refusals = [e for e in scene.events if isinstance(e, FedBack) and "takes a pickaxe" in e.feedback.message]
     assert (len(refusals), scene.body.status().position[1] < 40) == (1, True)
 
 
