@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gitm.game.palette import FIRST_BLOCK, HURTS, LIQUID, REPLACEABLE, SOLID, TREE, UNKNOWN, Position, shifted
 from gitm.interface.building.schematic import Schematic
@@ -138,9 +138,8 @@ def _digging(player: Player, number: int) -> float:
     return max(0.1, ROCK if block.harvest else min(ROCK, 2 * block.hardness))
 
 
-def _widened(columns: NDArray[np.bool_], by: int) -> NDArray[np.bool_]:
-    wide: NDArray[np.bool_] = sliding_window_view(np.pad(columns, by), (2 * by + 1,) * 2).any(axis=(2, 3))
-    return wide
+def _widened(columns: ArrayLike, by: int) -> NDArray[np.bool_]:
+    return np.asarray(sliding_window_view(np.pad(columns, by), (2 * by + 1,) * 2).any(axis=(2, 3)))
 
 
 def _anchor(player: Player) -> Position | None:
