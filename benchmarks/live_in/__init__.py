@@ -1,0 +1,1 @@
+"""An hour with `gitm play` on a real server, judged by a second player who is its owner."""
