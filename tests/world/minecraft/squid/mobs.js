@@ -19,7 +19,8 @@ class Mobs {
     const type = this.serv.registry.entitiesByName[name].id
     const still = { pitch: 0, yaw: 0, headPitch: 0, objectData: 0, velocity: { x: 0, y: 0, z: 0 } }
     this.living.set(mob.id, mob)
-    this.serv._writeAll('spawn_entity', { entityId: mob.id, objectUUID: randomUUID(), type, x, y, z, ...still })
+    mob.spawn = { entityId: mob.id, objectUUID: randomUUID(), type, x, y, z, ...still }
+    this.serv._writeAll('spawn_entity', mob.spawn)
     this.show(mob, shows)
     return mob.id
   }
@@ -56,6 +57,7 @@ class Mobs {
   }
 
   meet (player, scene) {
+    player.on('spawned', () => this.living.forEach((mob) => player._client.write('spawn_entity', mob.spawn)))
     player._client.removeAllListeners('use_entity')
     player._client.on('use_entity', ({ target, mouse }) => {
       const mob = this.living.get(target)
