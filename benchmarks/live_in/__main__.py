@@ -4,7 +4,7 @@
     python -m benchmarks.live_in HOST:PORT --console FIFO --diamond
 
 It takes a throw-away survival server without accounts, since it levels the spawn and builds there. What is written to
-FIFO must reach the server's console: `setblock`, `summon`, `give`, `effect`, `gamerule` and `kill`, in the syntax of
+FIFO must reach the server's console: `setblock`, `summon`, `give`, `effect` and `kill`, in the syntax of
 1.21. COMMAND restarts the server. Give it an empty GITM_HOME, so that the bot remembers nothing of the address.
 
 Only the short form has been run, on flying-squid: tests/world/minecraft/test_live_in.py.
@@ -32,9 +32,9 @@ class Console:
             console.writelines(f"{line}\n" for line in lines)
 
     def shield_the_owner(self):
-        """The owner never fights or eats, and a creeper's crater is not the bot's doing."""
+        """The owner never fights or eats."""
         effects = (f"effect give {NAME} {effect} infinite 4" for effect in ("resistance", "saturation"))
-        self.send("gamerule mobGriefing false", *effects)
+        self.send(*effects)
 
     def build(self, owner):
         blocks = {at: (name, states) for at, name, states in (*bases.lawn(owner.home), *bases.layout(owner.home))}

@@ -62,7 +62,7 @@ class ChatReply(BaseModel):
     say: str = ""
 
 
-def converse(llm: ValidatedLLM, line: str, scene: Mapping[str, str], read: Callable[[str], object]) -> ChatReply:
+def converse(llm: ValidatedLLM, line: str, scene: Mapping[str, object], read: Callable[[str], object]) -> ChatReply:
     """Put an owner's line to the model. An order for which `read` raises InputError is sent back with the reason."""
 
     def check(reply: ChatReply) -> None:

@@ -61,7 +61,7 @@ class OwnerOrders(Orders):
         self._on_end()
         self._outbox.end(order, status, reply, quietly=quietly)
 
-    def stop(self) -> int:
+    def stop_all(self) -> int:
         """Cancel every open order, and return how many there were. Questions that wait are answered now."""
         self.cancel()
         for order in (working := self.at_work()):

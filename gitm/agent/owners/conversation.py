@@ -97,7 +97,7 @@ class Conversation:
             left = deque(list(left)[stops[-1] + 1 :])
             if order in orders.queue:
                 orders.queue.remove(order)
-            count = orders.stop()
+            count = orders.stop_all()
             replies.append(f"Stopped, and cancelled {plural(count, 'order')}." if count else "I have no order to stop.")
         try:
             while left and not self._must_wait(order, left[0], in_turn=in_turn):

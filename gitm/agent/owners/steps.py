@@ -195,9 +195,10 @@ class StepRunner:
 
 def _drops(facts: GameFacts, objective: Objective) -> list[Drop]:
     """What the blocks or mobs of an objective to mine or to kill may drop."""
-    rows = {"mine": facts.blocks, "kill": facts.mobs}.get(objective.deed or "")
-    targets = kind_of(objective).targets(facts, objective.name) if rows else ()
-    return [drop for name in targets if rows for drop in rows[name].drops]
+    if objective.deed not in ("mine", "kill"):
+        return []
+    targets = kind_of(objective).targets(facts, objective.name)
+    return [drop for name in targets for drop in (facts.blocks if objective.deed == "mine" else facts.mobs)[name].drops]
 
 
 def _as_more(objectives: Sequence[Objective]) -> list[Objective]:

@@ -26,7 +26,7 @@ def open_door(player: Player, at: Position) -> Routine[bool]:
     outcome = yield from player.do(Toggle(at))
     if not player.voxel_map.has(at, SOLID):
         return True
-    player.doors.forget(door)
+    # It stays noted until `left_open` sees it shut: after a lost connection, the map may be behind the server.
     if outcome != INTERRUPTED and player.position == start:
         player.obstacles.avoid([door], player.status.tick + LOCKED_FOR)
     return False

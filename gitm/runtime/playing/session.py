@@ -96,7 +96,12 @@ class PlaySession(Session):
         A question about the bot's things or place waits for the lines before it.
         """
         orders = [Order(line.strip()[: LONGEST_GOAL + 1]) for line in lines]
-        self._post(orders, lambda: [self._receive(order, is_local=True, is_alone=len(orders) == 1) for order in orders])
+
+        def receive() -> None:
+            for order in orders:
+                self._receive(order, is_local=True, is_alone=len(orders) == 1)
+
+        self._post(orders, receive)
         return orders
 
     def submit_action(self, action: Action) -> Order:
@@ -110,11 +115,11 @@ class PlaySession(Session):
         return self.order("stop")
 
     def cancel(self) -> None:
-        self._inbox.put(self.orders.stop)
+        self._inbox.put(self.orders.stop_all)
 
     def cancel_order(self, order: Order) -> None:
         """Cancel one order, and leave the others."""
-        self._inbox.put(lambda: order.has_ended or self.orders.end(order, "cancelled", "Cancelled."))
+        self._inbox.put(lambda: None if order.has_ended else self.orders.end(order, "cancelled", "Cancelled."))
 
     def call(self, work: Callable[[], T]) -> Future[T]:
         """Have the serving thread do something between two steps, such as `observe`."""
@@ -179,7 +184,7 @@ class PlaySession(Session):
         self._save()
         while self._take_message():
             pass
-        self.orders.stop()
+        self.orders.stop_all()
         deadline = time.monotonic() + LAST_WORDS_SECONDS * is_finished
         with suppress(InfrastructureError):
             self._outbox.flush()
