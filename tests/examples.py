@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import io
 import json
 import re
 import socket
@@ -75,6 +76,7 @@ class Desk(ExitStack):
         patch = self.enter_context(pytest.MonkeyPatch.context())
         patch.setenv("BROWSER", "true")
         patch.setenv("no_proxy", "*")
+        patch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO()))  # no orders, so `play` joins and leaves
         patch.setattr("gitm.cli.watching.LINGER_SECONDS", 0)  # no browser will come
         patch.setattr(socket.socket, "connect", _only_to_ours(socket.socket.connect))
         serve = socketserver.BaseServer.serve_forever
@@ -196,6 +198,8 @@ class Desk(ExitStack):
         elif re.search(r"^suite:", text, re.MULTILINE):
             file = file.rename(file.name)
             self.run(["eval", "--config", str(file)])
+        elif '"mcpServers"' in text:  # tests/servers/mcp starts the command
+            self.prepare(json.loads(text)["mcpServers"]["gitm"]["args"])
         elif '"request_id"' in text:
             messages.read(messages.RESPONSE if text.lstrip().startswith("[") else messages.REQUEST, text.encode())
         else:
