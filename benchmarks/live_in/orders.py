@@ -1,6 +1,7 @@
 """The owner's orders. Each gives one, and returns whether the owner then finds it done."""
 
 import math
+import re
 
 from tests import bases
 
@@ -47,6 +48,11 @@ class Orders:
         self.tell(text, **how)
         owner.walk_to(BY_THE_CHEST)
         return owner.count(name, owner.chest(bases.GIVEN_CHEST)) == before + change
+
+    def last_got(self):
+        """The count in the bot's last report of gathering. It fells whole trees, so that may be more than was asked."""
+        counts = (re.match(r"Done: I got (\d+)", line.text) for line in reversed(self.owner.replies))
+        return next((int(count[1]) for count in counts if count), 0)
 
     def use_chest(self):
         self.owner.walk_to(BY_THE_CHEST)
@@ -95,7 +101,7 @@ class Orders:
             "take bread": lambda: self.with_chest("take 3 bread from the chest", "bread", -3),
             "give it to me": lambda: self.bring("give it to me", "bread", 3),
             "get 12 logs": lambda: self.tell("gitm, get 12 logs please"),
-            "put them away": lambda: self.with_chest("put them in the chest", "log", 12),
+            "put them away": lambda: self.with_chest("put them in the chest", "log", max(12, self.last_got())),
             "a stone sword": lambda: self.tell("make a stone sword"),
             "what do you have": lambda: self.tell("what do you have?", "stone sword", whispers=True),
             "bring a pickaxe": lambda: self.bring("bring me a stone pickaxe", "stone_pickaxe", 1),

@@ -3,8 +3,9 @@
 import codecs
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import TYPE_CHECKING
+
+from gitm.cli import output
 
 if TYPE_CHECKING:
     from gitm.runtime.playing import PlaySession
@@ -15,10 +16,9 @@ READ_AHEAD = 100  # orders; an endless input is read no faster than it is carrie
 
 
 def batches(read: Callable[[int], bytes | None]) -> Iterator[list[str]]:
-    """Yield the lines that are not blank, together with those that arrived at the same time. UTF-8, or UTF-16."""
+    """Yield the lines that are not blank, together with those that arrived at the same time."""
     data, rest = read(CHUNK), ""
-    is_utf16 = bool(data and data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)))
-    decoder = codecs.getincrementaldecoder("utf-16" if is_utf16 else "utf-8-sig")("replace")
+    decoder = codecs.getincrementaldecoder("utf-8-sig")()
     while True:
         *lines, rest = (rest + decoder.decode(data or b"", final=not data)).replace("\r", "\n").split("\n")
         rest = rest[:LONGEST_KEPT]
@@ -32,12 +32,16 @@ def batches(read: Callable[[int], bytes | None]) -> Iterator[list[str]]:
 
 def read_orders(session: "PlaySession", *, stay: bool) -> None:
     """Give the session every line of standard input. At its end the session finishes, unless it is to stay."""
-    with suppress(OSError, ValueError, AttributeError):  # it is closed, as under nohup
+    try:
         stream = sys.stdin.buffer
         # Unbuffered, since a thread that waits in a buffered read keeps Python from exiting.
         for batch in batches(getattr(stream, "raw", stream).read):
             orders = session.script(batch)
             if len(orders) > READ_AHEAD:
                 orders[-READ_AHEAD].wait()
+    except UnicodeDecodeError:
+        output.tell("Standard input is not UTF-8 text, so no more orders are read from it. Save it as UTF-8.", "red")
+    except (OSError, ValueError, AttributeError):  # it is closed, as under nohup
+        pass
     if not stay:
         session.finish()

@@ -25,7 +25,12 @@ def test_a_script_as_windows_saves_it_is_carried_out_and_gives_the_same_result_a
     first = piped(monkeypatch, SCRIPT.encode())
     assert [order["status"] for order in first["orders"]] == ["done", "done", "refused", "done", "done"]
     assert (first["inventory"], first["owner_inventory"]) == ({"bread": 1}, {"bread": 2})
-    assert piped(monkeypatch, SCRIPT[1:].encode("utf-16"), "--no-memory") == first
+    assert piped(monkeypatch, SCRIPT[1:].replace("\r", "").encode(), "--no-memory") == first
+
+
+def test_a_script_that_is_not_utf_8_is_refused_with_the_cause(home, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(SCRIPT.encode("utf-16"))))
+    assert "not UTF-8" in in_process.gitm("play", "--seed", 1).stderr
 
 
 def test_a_place_is_remembered_in_the_next_run(home, monkeypatch):
