@@ -37,7 +37,7 @@ from gitm.tasks.formats import arena_of
 from gitm.tasks.task import NOTHING_NEEDED, Task
 from gitm.team.teammates import teammate
 
-NO_OWNER = "A team, or an agent in an evaluation, has no owner to do that for."
+NO_OWNER = "There is no owner to do that for. Name the player with --owner NAME; a team or an evaluation can have none."
 
 
 class EventCounts:

@@ -33,15 +33,26 @@ def test_it_makes_one_chest_to_put_things_in_and_nobody_stands_by(home):
 @pytest.mark.parametrize(
     ("goal", "settings", "agents", "fault"),
     [
-        ("bring me a log", {"server": "127.0.0.1:25670"}, 1, "--owner NAME"),
-        ("bring me a log", {}, 2, "leave out --agents"),
-        ("gift Alex a diamond", {}, 1, "hands items to an --owner"),
+        ("gift Alex a diamond", {"owners": ("Steve",)}, 1, "hands items to an --owner"),
         ("follow me", {}, 1, "never end"),
     ],
 )
 def test_what_cannot_be_done_for_anyone_is_refused_before_play(resources, home, goal, settings, agents, fault):
     with pytest.raises(InputError, match=fault):
         new_episode(resources, goal, 0, Settings(time_limit=1, **settings), agents=agents)
+
+
+@pytest.mark.parametrize(
+    ("goal", "agents"), [("bring me a stick", 2), ("gift Alex a diamond", 1), ("hand over 2 logs to Steve", 2)]
+)
+def test_a_gift_with_no_owner_to_take_it_is_infeasible(home, goal, agents):
+    result = api.solve(goal, seed=1, agents=agents)
+    assert (result.status, result.game_seconds) == ("infeasible", 0) and "--owner NAME" in result.reason
+
+
+def test_a_server_is_given_no_default_owner(resources, home):
+    episode = new_episode(resources, "give me a stick", 0, Settings(time_limit=1, server="127.0.0.1:25670"))
+    assert (episode.settings.owners, episode.task.wants[0].deed) == ((), "give")
 
 
 def test_a_model_is_offered_an_owners_actions_only_when_the_goal_is_for_one(resources, home):
