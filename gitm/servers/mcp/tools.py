@@ -78,6 +78,29 @@ class SearchKnowledge(Tool):
 
 
 TOOLS = {tool.name: tool for tool in (Observe, GiveOrder, Status, Stop, Plan, SearchKnowledge)}
+# By action and argument, what a planner learns from its prompt and an assistant has to be told.
+ARGUMENTS = {
+    "mine": {
+        "object": "The block, or the item that it drops. The reply repeats this name, and `change` has what was got: "
+        "stone gives cobblestone, and iron_ore gives raw_iron."
+    },
+    "craft": {
+        "object": "The item to make.",
+        "count": "How many items to make, not how often to use the recipe.",
+        "materials": "Held items to use first where the recipe leaves a choice, such as birch_planks. Rarely needed.",
+    },
+    "smelt": {
+        "object": "The product, and not what goes in: iron_ingot, not raw_iron.",
+        "materials": "Held items to smelt first where several give the product, such as birch_log. Rarely needed.",
+        "fuel": "Held items to burn first. Other held fuel is burnt if they are not enough.",
+    },
+    "deliver": {
+        "count": 'How many to hand over: 1 if it is left out, however many are held. "everything" ignores it.',
+        "to": "An owner's name. By default the first owner.",
+    },
+    "store": {"count": "How many to store: all that are held if it is left out."},
+    "take": {"count": "How many to take: 1 if it is left out."},
+}
 
 
 def list_tools(actions: ActionTable) -> list[types.Tool]:
@@ -98,6 +121,12 @@ def list_tools(actions: ActionTable) -> list[types.Tool]:
 
 
 def _schema(spec: type[ActionSpec]) -> dict[str, Any]:
-    """Return the schema that a planner gets, except that `count` may be left out."""
+    """Return the schema that a planner gets, except that `count` may be left out, and arguments are explained."""
     required = [name for name, field in spec.model_fields.items() if field.is_required()]
-    return spec.arguments_schema() | {"required": required}
+    schema = spec.arguments_schema()
+    for name, argument in schema["properties"].items():
+        if told := ARGUMENTS.get(spec.name, {}).get(name):
+            argument["description"] = told
+        if name == "count" and isinstance(default := spec.model_fields[name].default, int):
+            argument["default"] = default
+    return schema | {"required": required}

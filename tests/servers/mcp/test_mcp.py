@@ -13,7 +13,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 from PIL import Image
 
-from gitm.interface.action_table import ACTIONS
+from gitm.interface.action_table import ACTIONS, actions_for
+from gitm.servers.mcp.tools import ARGUMENTS, list_tools
 
 PAPER = ("--preset", "paper", "--difficulty", "peaceful")
 
@@ -126,3 +127,13 @@ def test_a_server_that_is_not_open_yet_is_named_and_tried_again_at_each_call(dri
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         talk(script, "--server", f"127.0.0.1:{closed.getsockname()[1]}")
+
+
+def test_arguments_are_explained_to_an_assistant_and_not_to_a_planner():
+    actions = actions_for(has_owner=True)
+    schemas = {tool.name: tool.input_schema["properties"] for tool in list_tools(actions)}
+    for action, arguments in ARGUMENTS.items():
+        for name, told in arguments.items():
+            assert schemas[action][name]["description"] == told
+            assert "description" not in actions[action].arguments_schema()["properties"][name]
+    assert schemas["deliver"]["count"]["default"] == 1 and "default" not in schemas["store"]["count"]
