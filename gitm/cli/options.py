@@ -73,3 +73,12 @@ class WorldOptions:
         if self.server is not None and self.inventory.strip() and not operator:
             raise InputError("A server has its own inventory: leave out --inventory.")
         return make_settings(model, switches.parts(model), auth=auth, operator=operator, owners=owners, **asdict(self))
+
+
+@dataclass(frozen=True)
+class PlayOptions(WorldOptions):
+    """The options that say where the bot lives. Its time limit is for each order."""
+
+    time_limit: Annotated[
+        float | None, typer.Option(metavar="GAME_SECONDS", help="For each order. By default 3600; more for a building.")
+    ] = None

@@ -1,5 +1,6 @@
 """What owners have told the agent about the world that it lives in."""
 
+import itertools
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -7,7 +8,8 @@ from dataclasses import dataclass, field
 from gitm.game.palette import Position
 
 PROTECTED_RADIUS = 24  # blocks along x and z, around home and each named place
-MOST_NOTICES = 20
+MOST_NOTICES, MOST_PLACES = 20, 100
+LONGEST_NAME = 32  # of a place
 
 
 @dataclass
@@ -16,7 +18,7 @@ class HomeBase:
 
     owners: tuple[str, ...] = ()
     home: Position | None = None
-    places: dict[str, Position] = field(default_factory=dict)  # by the name that an owner gave
+    places: dict[str, Position] = field(default_factory=dict)  # by the name that an owner gave, or a building's
     chests: dict[Position, dict[str, int]] = field(default_factory=dict)  # given or its own; contents as last seen
     mine: Position | None = None  # the entrance of its shaft
     unopened: set[Position] = field(default_factory=set)  # the chests whose contents it has never seen
@@ -41,6 +43,13 @@ class HomeBase:
 
     def name_place(self, name: str, at: Position) -> None:
         self.places[name] = at
+
+    def name_building(self, blueprint: str, at: Position) -> None:
+        """Name a place after its blueprint, as "house", or "house 2" if that name is taken."""
+        name = blueprint.replace("_", " ")[: LONGEST_NAME - len(f" {MOST_PLACES}")].strip()
+        names = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))
+        if len(self.places) < MOST_PLACES:
+            self.name_place(next(one for one in names if one not in self.places), at)
 
     def forget_place(self, name: str) -> None:
         self.places.pop(name, None)

@@ -21,6 +21,7 @@ class Workshop:
         self.offers: dict[str, int] = {}  # the level that each enchantment takes
         self.build_stage: StageBuilder | None = None  # for a blueprint that its team builds in stages
         self.building_sites: dict[str, BuildingSite] = {}  # of unfinished buildings, by blueprint
+        self.built: dict[str, Position] = {}  # the entrance of the last building that it finished, by blueprint
 
     def note_building(self, name: str, site: BuildingSite | None) -> None:
         """Remember how far a building has come; None for one that is finished or given up."""
@@ -28,6 +29,10 @@ class Workshop:
             self.building_sites[name] = site
         else:
             self.building_sites.pop(name, None)
+
+    def note_built(self, name: str, entrance: Position) -> None:
+        self.note_building(name, None)
+        self.built[name] = entrance
 
     def assign_building(self, build_stage: StageBuilder) -> None:
         self.build_stage = build_stage

@@ -13,7 +13,7 @@ _DIGITS = r"-?[0-9]+(?:,[0-9]{3})*"
 _BEFORE = re.compile(
     r"(?:(?:at least|about|around|a total of) )?"
     r"(?P<half>(?:an? )?half (?:of )?)?"
-    r"(?:(?P<article>an?|any|another|that|this)\b ?|(?:the|some|your)\b ?)?"
+    r"(?:(?P<article>an?|any|another|that|this)\b ?|(?:the|some|(?P<own>your))\b ?)?"
     rf"(?:x?(?P<digits>{_DIGITS}) ?(?:x )?|(?P<words>(?:(?:{'|'.join(_NUMBERS)})\b[ -]?)+))?"
     rf"(?:(?P<multiple>{'|'.join(_MULTIPLES)})s? )?"
     r"(?P<more>(?:more|extra|additional) )?(?:(?:full|whole|complete|single|new|nearby|nearest) )?"
@@ -28,6 +28,7 @@ class Amount(NamedTuple):
     number: float | None = None  # None if it is left open, as in "some logs"
     in_stacks: bool = False
     is_more: bool = False  # than are held at the start
+    is_own: bool = False  # as in "your logs"
 
     def count(self, stack: int) -> int:
         """The number of things, given how many make a stack."""
@@ -48,7 +49,8 @@ def leading_amount(text: str) -> tuple[Amount, str]:
         number = (number / (2 if said["half"] else 1) + bool(said["and_a_half"]) / 2) * _MULTIPLES.get(
             said["multiple"], 1
         )
-    return Amount(number, bool(said["stacks"]), bool(said["more"]) or said["article"] == "another"), text[said.end() :]
+    is_more = bool(said["more"]) or said["article"] == "another"
+    return Amount(number, bool(said["stacks"]), is_more, bool(said["own"])), text[said.end() :]
 
 
 def trailing_amount(amount: Amount, text: str) -> tuple[Amount, str]:

@@ -148,7 +148,8 @@ class Grammar:
         parts, joint, amount = list[_Part](), "and", Amount()
         while True:
             before, last_object = parts[-1].objectives[-1] if parts else None, rest
-            objectives, amount, rest = self._object(verb, rest, before, amount if joint == "or" else Amount())
+            shared = amount if joint == "or" else Amount(is_own=amount.is_own)
+            objectives, amount, rest = self._object(verb, rest, before, shared)
             objectives = [one.model_copy(update={"player": player}) for one in objectives] if player else objectives
             parts.append(_Part(joint, objectives))
             if not (match := _JOINT.match(rest)) or match[1] == "to":

@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 
 from gitm.game.facts import GameFacts
 from gitm.game.palette import HEIGHT, MIN_Y, Position
+from gitm.interface.building.library import blueprint_files
+from gitm.interface.home_base import LONGEST_NAME
 from gitm.objectives.amounts import leading_amount
 from gitm.objectives.grammar import VERBS, FreeRequestError, without_courtesy
 from gitm.objectives.nouns import look_up
@@ -17,15 +19,17 @@ from gitm.records.errors import InputError
 from gitm.world.commands import BORDER
 
 Verb = Literal[
-    "status", "inventory", "position", "places", "recipe", "help", "greeting", "thanks", "stop",
+    "status", "inventory", "position", "places", "recipe", "help", "greeting", "thanks", "chests", "hunger", "time",
+    "stop", "dismiss",
     "set_home", "name_place", "forget", "use_chest", "locate",
-    "go", "come", "follow", "guard", "stay", "give", "store", "goal", "free",
+    "go", "come", "follow", "guard", "stay", "give", "store", "empty_chest", "goal", "free",
 ]  # fmt: skip
-QUESTIONS: tuple[Verb, ...] = ("status", "inventory", "position", "places", "recipe", "help", "greeting", "thanks")
+QUESTIONS: tuple[Verb, ...] = (
+    "status", "inventory", "position", "places", "recipe", "help", "greeting", "thanks", "chests", "hunger", "time",
+)  # fmt: skip
 NOTES: tuple[Verb, ...] = ("set_home", "name_place", "forget", "use_chest", "locate")  # these take no game time
 LASTING: tuple[Verb, ...] = ("follow", "guard", "stay")
-HOME, IT, EVERYTHING = "home", "it", "everything"
-LONGEST_NAME = 32
+HOME, IT, EVERYTHING, CHEST, VILLAGE = "home", "it", "everything", "chest", "village"
 
 _YOU, _WHAT_IS, _HERE = r"(?:you|u|ya)", r"(?:what is|what'?s)", r"(?:(?:this|that)(?: place| spot)?|here)"
 _OUR = r"(?:(?:the|my|our|your|a) )?"
@@ -46,10 +50,16 @@ _PATTERNS: dict[Verb, str] = {
     rf"|how (?:many|much) (?P<what>.+?) (?:do|have) {_YOU} (?:have|got)|do {_YOU} have (?P<other>.+)",
     "position": rf"where(?: are| r|'?re)? {_YOU}(?: at)?|(?:{_WHAT_IS} |what are )?(?:your )?"
     r"(?:position|location|coords|coordinates)",
-    "places": rf"(?:list |show )?(?:your |the )?places|(?:what|which) places do {_YOU} know|where(?: is|'?s) {_NAME}",
+    "places": rf"(?:list |show )?(?:your |the )?places|(?:what|which) places do {_YOU} know"
+    rf"|where(?: is| are|'?s) {_OUR}(?:nearest |closest )?(?P<what>\w[\w' -]*)",
+    "chests": rf"(?:{_WHAT_IS}|what do (?:we|{_YOU}) have) in(?:side)? (?:{_OUR}|this |that ){_CHEST}s?",
+    "hunger": rf"(?:are|r) {_YOU} (?:hungry|starving|hurt)|how (?:hungry|healthy) are {_YOU}|do {_YOU} need food"
+    rf"|(?:{_WHAT_IS}|how(?: is|'?s)) your (?:health|hunger)",
+    "time": rf"what time(?: of day)? is it|{_WHAT_IS} the time|is it (?:day|night|dark)(?: ?time)?(?: yet)?",
     "recipe": rf"how (?:(?:do|can|would|does) (?:i|we|one|{_YOU})|to) (?:make|craft|get|obtain|smelt|find) (?P<what>.+)"
     rf"|(?:{_WHAT_IS} the recipe|recipe|what do (?:i|we|{_YOU}) need) (?:for |of |to (?:make|craft) )?(?P<other>.+)",
     "help": rf"help|commands|what (?:else )?can {_YOU} do",
+    "dismiss": r"(?:stop|quit|don'?t|do not) (?P<what>follow|guard|protect|defend)(?:ing)?(?: \w+){0,2}",
     "stop": r"(?:stop|halt|cancel|abort)(?: (?:it|that|this|all|everything|there|right there|the orders?|all orders"
     r"|what you(?: are|'?re) doing|\w+ing(?: \w+){0,2}))?(?: stop)*|never ?mind|nvm|forget (?:it|that|about it)"
     r"|(?:that'?s )?enough",
@@ -74,6 +84,8 @@ _PATTERNS: dict[Verb, str] = {
     r"(?: to me| to us| here| over| back)",
     "store": rf"(?:put|store|stash|deposit|dump|drop|place|leave) {_THINGS}(?: back)? (?:away|in(?:to)? {_OUR}{_CHEST})"
     r"|(?:store|stash|deposit) (?P<other>it|them|everything|all)|empty your (?:inventory|pockets)|unload",
+    "empty_chest": r"(?:(?:take|get|grab|fetch|collect|withdraw) (?:everything|it all|all(?: the items)?)"
+    rf"(?: out)? (?:from|out of|in)|empty(?: out)?) (?:{_OUR}|this |that )(?P<what>{_CHEST}s?)",
 }
 # "come with me" is to follow, so the lasting orders are tried first.
 _COMMANDS = {verb: re.compile(_PATTERNS[verb]) for verb in sorted(_PATTERNS, key=lambda verb: verb not in LASTING)}
@@ -85,6 +97,7 @@ _COORDINATES = re.compile(
     r"(?i)(at|to) +" + r"(?: *[,/] *| +)".join([r"(-?[0-9]{1,9}(?:\.[0-9]+)?)"] * 3) + r"(?![0-9])"
 )
 _COMPANY = re.compile(r"\b(?:follow|guard|protect|defend|with|near|close)\b")
+_TO_A_PLACE = re.compile(r"\w+?(?: back)? ?to [a-z]")
 _JOINT = re.compile(r"( (?:, )?(?:and then|and|then) | , )")
 _REQUEST = re.compile(
     r"(?:please|pls|plz|(?:can|could|will|would) (?:you|u)|(?:can|could|may) i|(?:i|we)(?: want| need|'?d like))\b"
@@ -150,6 +163,14 @@ def may_be_chatter(text: str, steps: tuple[Step, ...]) -> bool:
     return not (sounds_like_a_request(text) or re.search(r"\d|\bstacks? of\b", text))
 
 
+def is_called_off(known: Known, step: Step, dismissal: Step) -> bool:
+    """Whether "stop following" or "stop guarding" means this step. To guard is also to follow."""
+    deeds = {"guard", dismissal.what}
+    if step.verb == "goal" and _COMPANY.search(step.what):
+        return any(one.deed in deeds for one in read_objectives(known.facts, step.what, owners=known.owners))
+    return step.verb in deeds
+
+
 def _with_whole_coordinates(text: str) -> str:
     """Write each position as three whole numbers, also one that was copied from the game's debug screen."""
     return _COORDINATES.sub(lambda at: " ".join([at[1], *(str(math.floor(float(n))) for n in at.groups()[1:])]), text)
@@ -177,7 +198,7 @@ def _command(known: Known, clause: str) -> Step | None:
     for verb, pattern in _COMMANDS.items():
         if (verb in NOTES if at else verb != "locate") and (match := pattern.fullmatch(clause)):
             what = next(filter(None, match.groupdict().values()), "")
-            if (meant := _object(known, verb, what)) is not None:
+            if (meant := _object(known, verb, what, clause)) is not None:
                 return Step(verb, meant, at)
     with suppress(InputError):
         if _COMPANY.search(clause) and is_endless(goal := read_objectives(known.facts, clause, owners=known.owners)):
@@ -185,15 +206,33 @@ def _command(known: Known, clause: str) -> Step | None:
     return None
 
 
-def _object(known: Known, verb: Verb, words: str) -> str | None:
+def _object(known: Known, verb: Verb, words: str, clause: str) -> str | None:
     """What a command's object stands for. None if the clause is not this command after all."""
     if verb in ("go", "places") and words:
-        return words if words in known.places else HOME if re.fullmatch(_HOME, words) else None
+        if words in known.places or re.fullmatch(_HOME, words):
+            return words if words in known.places else HOME
+        if verb == "places" or _TO_A_PLACE.match(clause):
+            is_building = re.sub(r" \d+$", "", words).replace(" ", "_") in blueprint_files()  # it may stand by then
+            return words if is_building else _landmark(known.facts, words) if verb == "places" else None
+        return None
+    if verb == "dismiss":
+        return "follow" if words == "follow" else "guard"
+    if verb == "empty_chest":
+        return "chests" if words.endswith("s") else CHEST
     if verb in ("give", "store"):
         return IT if re.fullmatch(_IT, words) else EVERYTHING
     if verb == "inventory" and words:
         return look_up(known.facts, leading_amount(words)[1], known.facts.items, known.facts.groups)
     return words
+
+
+def _landmark(facts: GameFacts, words: str) -> str | None:
+    """The thing that the words name, if the agent may remember having seen one."""
+    if re.fullmatch(rf"{_CHEST}s?", words):
+        return CHEST
+    if words.removesuffix("s") == VILLAGE:
+        return VILLAGE
+    return look_up(facts, words, facts.mobs, facts.biomes, facts.groups, facts.blocks, facts.items)
 
 
 def _check(known: Known, step: Step) -> None:
@@ -207,8 +246,10 @@ def _check(known: Known, step: Step) -> None:
         try:
             read_objectives(known.facts, step.what, owners=known.owners)
         except FreeRequestError:
-            place = _COMMANDS["go"].fullmatch(clause := _plain(step.what))
-            if place and re.search(r"^\w+?(?: back)? ?to [a-z]", clause):
+            clause = _plain(step.what)
+            if place := _COMMANDS["go" if _TO_A_PLACE.match(clause) else "places"].fullmatch(clause):
                 advice = 'Stand there and say "remember this place as" and a name, or give x, y and z.'
-                raise FreeRequestError(f"I know no place called {place['what'][:LONGEST_NAME]}. {advice}") from None
+                raise FreeRequestError(
+                    f"I know no place called {(place['what'] or clause)[:LONGEST_NAME]}. {advice}"
+                ) from None
             raise

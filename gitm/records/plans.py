@@ -27,6 +27,9 @@ class Objective(Record):
     options: tuple[tuple["Objective", ...], ...] = Field(default=(), exclude_if=lambda value: not value)  # for "or"
     player: str | None = Field(default=None, exclude_if=lambda value: not value)  # for whom; None is the first owner
     all_held: bool = Field(default=False, exclude_if=lambda value: not value)  # at the start, as in "give me the logs"
+    only_held: bool = Field(
+        default=False, exclude_if=lambda value: not value
+    )  # none are got for it, as in "give me your sword"
 
     @property
     def is_item(self) -> bool:

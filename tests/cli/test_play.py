@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gitm.cli.order_input import batches
+from gitm.runtime.playing.session import ORDER_SECONDS
 from tests import command, in_process
 
 SCRIPT = "\ufeffGitm, come\r\n\r\n  please GIVE me 2 bread\r\nflarb\r\nthis is home\r\nfollow me"
@@ -66,3 +67,8 @@ def test_lines_come_through_whatever_their_endings_and_however_the_bytes_arrive(
 
 def test_a_line_without_end_takes_no_memory():
     assert [len(line) for batch in batches(io.BytesIO(b"x" * 3_000_000).read) for line in batch] == [2000]
+
+
+def test_the_help_gives_the_time_limit_of_an_order():
+    told = command.gitm("play", "--help").stdout
+    assert str(ORDER_SECONDS) in told and "1800" not in told

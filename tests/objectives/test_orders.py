@@ -10,10 +10,14 @@ from gitm.objectives.orders import Known, Step, may_be_chatter, read_order, with
 from gitm.records.errors import InputError
 
 WORDINGS = {
-    Step("stop"): ["stop", "STOP!", "stop it", "please stop following me", "cancel that", "never mind", "stop stop"],
+    Step("stop"): ["stop", "STOP!", "stop it", "cancel that", "never mind", "stop stop"],
     Step("status"): ["what are you doing?", "what r u doing", "status", "are you done yet", "hey, how's it going"],
     Step("inventory"): ["what do you have", "inventory", "inv", "what's in your inventory?", "what have you got"],
     Step("inventory", "log"): ["how many logs do you have", "do you have any logs?"],
+    Step("dismiss", "follow"): ["please stop following me", "don't follow me"],
+    Step("dismiss", "guard"): ["stop guarding", "stop protecting me"],
+    Step("places", "chest"): ["where is the chest", "where are the chests?"],
+    Step("empty_chest", "chest"): ["take everything from the chest", "empty the chest"],
     Step("position"): ["where are you", "where r u?", "coords"],
     Step("places", "home"): ["where is home", "where's our base?"],
     Step("recipe", "a bow and an arrow"): ["how do I make a bow and an arrow?", "recipe for a bow and an arrow"],

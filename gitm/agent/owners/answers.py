@@ -7,13 +7,16 @@ from gitm.agent.owners.order import Order
 from gitm.agent.owners.wording import coordinates, goal_in_words, in_plain_words, listed, quoted, spoken
 from gitm.decomposer.goal_tree import Decomposer
 from gitm.decomposer.objectives import goal_tree
+from gitm.game import timing
+from gitm.interface.living.chests import why_no_chest
 from gitm.interface.player import Player
-from gitm.objectives.orders import HOME, Step
+from gitm.objectives.orders import CHEST, HOME, VILLAGE, Step
 from gitm.objectives.parser import read_objectives
 from gitm.records import events
 from gitm.records.plans import Goal, State
 from gitm.records.wording import plural
 
+SUNRISE_HOUR = 6  # at which the game's day begins
 HELP = (
     "Orders: get 12 logs, bring me a stone pickaxe, put it in the chest, take 3 bread from the chest, use this chest,"
     " come, follow me, guard me, stay, go to X Y Z, go home, this is home, remember this place as NAME, forget NAME,"
@@ -49,6 +52,12 @@ class Answers:
                 return self._position()
             case "places":
                 return self._places(question.what)
+            case "chests":
+                return self._chests()
+            case "hunger":
+                return self._hunger()
+            case "time":
+                return self._time()
             case "recipe":
                 return self._recipe(question.what)
             case "greeting":
@@ -79,7 +88,41 @@ class Answers:
         base = self._player.base
         places = ({HOME: base.home} if base.home else {}) | base.places
         told = "; ".join(f"{one} is at {coordinates(at)}" for one, at in places.items() if name in ("", one))
-        return in_plain_words(told or "I know no such place")
+        return in_plain_words(told or (self._landmark(name) if name else "I know no places"))
+
+    def _landmark(self, name: str) -> str:
+        """Where it remembers a thing that no place is named after."""
+        player, facts = self._player, self._player.facts
+        if name == CHEST:
+            told = "; ".join(f"a chest is at {coordinates(at)}" for at in player.base.chests)
+            return told or why_no_chest(player)
+        is_block = any(name in table for table in (facts.groups, facts.blocks, facts.items))
+        kinds = ("villager",) if name == VILLAGE else (name, *(facts.blocks_for(name) if is_block else ()))
+        if at := player.places.nearest(kinds, player.body.status().position):
+            return f"the nearest {name} that I remember is at {coordinates(at)}"
+        return f"I know of no {name}"
+
+    def _chests(self) -> str:
+        base = self._player.base
+        told = (
+            f"I have not looked into the chest at {coordinates(at)} yet."
+            if at in base.unopened
+            else f"The chest at {coordinates(at)} held {listed(items) or 'nothing'} when I last looked."
+            for at, items in base.chests.items()
+        )
+        return " ".join(told) or in_plain_words(why_no_chest(self._player))
+
+    def _hunger(self) -> str:
+        now = self._player.body.status()
+        feeling = "not hungry" if now.food >= timing.WELL_FED else "hungry"
+        return f"I am {feeling}, with food {now.food} and health {now.health:.0f} of 20."
+
+    def _time(self) -> str:
+        ticks = self._player.body.status().time_of_day
+        hours, minutes = divmod((ticks * 24 * 60 // timing.DAY + SUNRISE_HOUR * 60) % (24 * 60), 60)
+        left = math.ceil(timing.until_night(ticks) / 60)
+        night = f"Night falls in {plural(left, 'minute')}." if left else "It is night."
+        return f"It is {hours}:{minutes:02} in the game. {night}"
 
     def _recipe(self, wanted: str) -> str:
         """The last step of the way to each item, as from bare hands."""

@@ -26,6 +26,7 @@ from gitm.objectives.orders import (
     QUESTIONS,
     Known,
     Step,
+    is_called_off,
     may_be_chatter,
     read_order,
     sounds_like_a_request,
@@ -99,6 +100,9 @@ class Conversation:
                 orders.queue.remove(order)
             count = orders.stop_all()
             replies.append(f"Stopped, and cancelled {plural(count, 'order')}." if count else "I have no order to stop.")
+        for dismissal in [step for step in left if step.verb == "dismiss"]:
+            left.remove(dismissal)
+            replies.append(self._dismiss(dismissal))
         try:
             while left and not self._must_wait(order, left[0], in_turn=in_turn):
                 step = left.popleft()
@@ -121,11 +125,24 @@ class Conversation:
         if not order.is_question:
             self._outbox.reply(order, " ".join([*replies, said or self._acknowledgement(order)]))
 
+    def _dismiss(self, dismissal: Step) -> str:
+        """Call off following or guarding, be it under way or queued, and leave all other orders as they are."""
+        known, was_asked = self._known(), False
+        for order in self._orders.at_work():
+            if not (meant := [step for step in order.steps if is_called_off(known, step, dismissal)]):
+                continue
+            was_asked = True
+            if order.steps[0] in meant:
+                self._orders.end(order, "cancelled", "Stopped.", quietly=True)
+            else:
+                order.steps = deque(step for step in order.steps if step not in meant)
+        return f"I have stopped {dismissal.what}ing." if was_asked else f"I am not {dismissal.what}ing anyone."
+
     def _must_wait(self, order: Order, step: Step, *, in_turn: bool) -> bool:
         """Whether a step needs the body, or means a place or state that the orders before it will change."""
         is_busy = any(one is not order and not one.is_lasting for one in self._orders.at_work())
         if step.verb in QUESTIONS:
-            return in_turn and is_busy and step.verb in ("inventory", "position", "places")
+            return in_turn and is_busy and step.verb in ("inventory", "position", "places", "chests")
         if step.verb in NOTES:
             is_known = step.at or (order.speaker and self._player.people.meant_by_here(order.speaker))
             needs_the_bot = step.verb == "use_chest" or (in_turn and step.verb != "locate")  # to have come and seen

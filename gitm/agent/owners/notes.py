@@ -2,12 +2,11 @@
 
 from gitm.agent.owners.wording import coordinates
 from gitm.game.palette import Position
+from gitm.interface.home_base import MOST_PLACES
 from gitm.interface.living.chests import give_chest
 from gitm.interface.player import Player
 from gitm.objectives.orders import HOME, Step
 from gitm.records.errors import InputError
-
-MOST_PLACES = 100
 
 
 def take_note(player: Player, step: Step, speaker: str | None) -> str:

@@ -8,12 +8,13 @@ from functools import partial
 from gitm.agent.assignment import Assignment, Script, run_action
 from gitm.agent.components import AgentComponents
 from gitm.agent.owners.order import Order, OrderStatus
-from gitm.agent.owners.wording import coordinates, in_plain_words, listed, quoted
+from gitm.agent.owners.wording import coordinates, in_plain_words, listed, quoted, spoken
 from gitm.game.facts import GameFacts
 from gitm.game.palette import Position
 from gitm.game.rows import Drop
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface.interface import Interface
+from gitm.interface.living.chests import known_chests, why_no_chest
 from gitm.objectives.kinds import kind_of
 from gitm.objectives.orders import EVERYTHING, HOME, Step
 from gitm.objectives.parser import read_objectives
@@ -77,6 +78,8 @@ class StepRunner:
             self._set_deadline(())
             yield from self.go(at)
             return f"I am at {step.what}."
+        if step.verb == "empty_chest":
+            return (yield from self._empty(every=step.what == "chests"))
         if not self._under_way or self._under_way[0] is not step:
             assignment = yield from self._assignment(order, step)
             self._under_way = step, assignment, player.status
@@ -107,6 +110,30 @@ class StepRunner:
         yield (assignment := Assignment(counted, keeps=self._kept(), components=self._rules, until=until))
         if assignment.stop:
             raise StepError(in_plain_words(assignment.stop.reason))
+
+    def _empty(self, *, every: bool) -> Script[str]:
+        """Take all that there is room for out of the nearest chest, or out of every one."""
+        player, taken, fault = self._player, Counter[str](), ""
+        if not (chests := known_chests(player)):
+            raise StepError(in_plain_words(why_no_chest(player)), "refused")
+        self._set_deadline(())
+        for at in chests if every else chests[:1]:
+            yield from run_action(Action(name="look_in_chests", args={"chests": [[*at]]}))
+            if at not in known_chests(player):
+                fault = f"I cannot get at the chest at {coordinates(at)}."
+                continue
+            for item, count in list(player.base.chests[at].items()):
+                before, room = player.count([item]), player.status.free_slots * player.facts.items[item].stack
+                if room < count:
+                    fault = "I have no room for more."
+                take = Action(name="take", args={"object": item, "count": min(count, room)})
+                if room and not (feedback := (yield from run_action(take))).ok:
+                    fault = in_plain_words(feedback.message)
+                taken += Counter({item: player.count([item]) - before})
+        self._last_got = dict(taken) or self._last_got
+        if fault:
+            raise StepError(f"I got {listed(taken)}. {fault}" if taken else fault)
+        return f"Done: I got {listed(taken)}." if taken else "There is nothing in it."
 
     def _kept(self) -> dict[str, int]:
         """What it got last is not tossed or built with, though it may be eaten."""
@@ -173,8 +200,20 @@ class StepRunner:
             return "I think that is done, but I cannot check it."
         given, stored = (self._counted(deed, assignment.objectives, before) for deed in ("give", "store"))
         parts = {"got": got, "handed over": given, "stored": stored}
-        told = " and ".join(f"{verb} {listed(items)}" for verb, items in parts.items() if items)
+        built = (self._building(one.name) for one in assignment.objectives if one.deed == "construct")
+        told = " and ".join(
+            [*(f"{verb} {listed(items)}" for verb, items in parts.items() if items), *filter(None, built)]
+        )
         return f"Done: I {told}." if told else f"Done: {quoted(order.text)}."
+
+    def _building(self, blueprint: str) -> str:
+        """Say where the last building from that blueprint stands, and what the place is called."""
+        if (at := self._player.workshop.built.get(blueprint)) is None:
+            return ""
+        called = "".join(
+            f', and call that place "{name}"' for name, one in self._player.base.places.items() if one == at
+        )
+        return f"built the {spoken(blueprint)} at {coordinates(at)}{called}"
 
     def _got(self, objectives: Sequence[Objective], before: Status) -> dict[str, int]:
         """The items that these objectives have added to the inventory."""

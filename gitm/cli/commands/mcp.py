@@ -13,7 +13,7 @@ def mcp(
     *,
     owner: options.Owners = None,
     seed: Annotated[int, typer.Option(help="Picks the world, or the spawn on a save.")] = 0,
-    place: options.WorldOptions,
+    place: options.PlayOptions,
     auth: options.Auth = "offline",
 ) -> None:
     """Let an assistant play the bot: an MCP server on standard input and output."""

@@ -23,7 +23,7 @@ def play(
         bool, typer.Option("--stay", help="On a server, play on when standard input ends, as under nohup or systemd.")
     ] = False,
     seed: Annotated[int, typer.Option(help="Picks the world, or the spawn on a save.")] = 0,
-    place: options.WorldOptions,
+    place: options.PlayOptions,
     auth: options.Auth = "offline",
     model: ModelOptions,
     switches: PartSwitches,

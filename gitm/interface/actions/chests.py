@@ -7,7 +7,7 @@ from contextlib import suppress
 from gitm.game.palette import Position
 from gitm.interface.actions.spec import ActionSpec, Count, Name, held_item
 from gitm.interface.home_base import PROTECTED_RADIUS
-from gitm.interface.living.chests import known_chests, usable_chests, use_chest
+from gitm.interface.living.chests import known_chests, usable_chests, use_chest, why_no_chest
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.items import make_room, place_nearby
 from gitm.interface.skills.journeys import go_to
@@ -67,8 +67,8 @@ class TakeAction(ActionSpec):
         if not (items := [item for item in player.facts.members(self.object) if item in known]):
             raise ActionError(f"{self.object} is no item")
         if not (chests := usable_chests(player)):
-            raise ActionError(_why_no_chest(player) if player.base.is_lived_in else "no chest is near")
-        start, cause = player.obtained(items), f"the chests hold no more {self.object}"
+            raise ActionError(why_no_chest(player) if player.base.is_lived_in else "no chest is near")
+        start, cause = player.obtained(items), ""
         known_to_hold = [at for at in chests if any(item in player.base.chests.get(at, ()) for item in items)]
         for at in dict.fromkeys((*known_to_hold, *chests)):
             if player.obtained(items) - start >= self.count:
@@ -88,6 +88,7 @@ class TakeAction(ActionSpec):
             return f"took {got} {self.object}"
         if not player.status.free_slots and not any(player.count([item]) % known[item].stack for item in items):
             cause = "there is no room for more; store something first"
+        cause = cause or f"the chests hold no {'more ' if got or not player.base.is_lived_in else ''}{self.object}"
         raise ActionError(f"took {got} of {self.count}: {cause}")
 
 
@@ -116,7 +117,7 @@ def _first_chest(player: Player, spares: Collection[str]) -> Routine[Position]:
     if not player.base.is_lived_in:
         return (yield from find_or_place(player, spares, "chest"))
     if not (spare := next((chest for chest in spares if player.count([chest])), None)):
-        raise ActionError(f"{_why_no_chest(player)}, and holds none to place")
+        raise ActionError(f"{why_no_chest(player)}, and holds none to place")
     yield from _go_near_home(player)
     return (yield from _place_chest(player, spare))
 
@@ -140,10 +141,6 @@ def _place_chest(player: Player, item: str) -> Routine[Position]:
     if player.base.is_lived_in and any(map(player.protection.belongs_to_others, near)):
         raise ActionError("a chest placed here could join someone else's; move away from that first")
     return (yield from place_nearby(player, item))
-
-
-def _why_no_chest(player: Player) -> str:
-    return "it can get at no chest" if player.base.chests else "it was given no chest"
 
 
 def _refusal(at: Position, reason: str) -> str:

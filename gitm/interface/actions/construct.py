@@ -61,7 +61,9 @@ class ConstructAction(ActionSpec):
         where = "the {} at {}, {}, {}".format(name, *work.origin)
         stands = f"{len(work.placed)} of {len(work.pieces)} blocks of {where} stand"
         if len(work.placed) == len(work.pieces) and not schematic.left_out and (yield from work.inspect()):
-            player.workshop.note_building(name, None)
+            player.workshop.note_built(name, work.entrance)
+            if player.base.home:
+                player.base.name_building(name, work.entrance)
             work.hand_over()
             return f"built {where}"
         if not known or len(work.placed) > before or len(work.gaps()) < gaps:

@@ -52,6 +52,12 @@ class Construction:
         """Whether anything stands that the land did not hold already."""
         return any(self.pieces[at].blocks != SOILS for at in self.placed)
 
+    @property
+    def entrance(self) -> Position:
+        """Its lowest door or gate, or else its corner."""
+        doors = (at for at, piece in self.pieces.items() if piece.material.rpartition("_")[2] in ("door", "gate"))
+        return min(doors, key=lambda at: at[1], default=self.origin)
+
     def gaps(self) -> list[Position]:
         """List the empty cells under the building, which a foundation fills."""
         voxel_map, gaps = self._player.voxel_map, []

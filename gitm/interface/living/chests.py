@@ -65,6 +65,10 @@ def known_chests(player: Player) -> list[Position]:
     return _nearest_first(player, (at for at in player.base.chests if not player.base.avoids(at, player.status.tick)))
 
 
+def why_no_chest(player: Player) -> str:
+    return "it can get at no chest" if player.base.chests else "it was given no chest"
+
+
 def use_chest(player: Player, primitive: OpenChest | Stash | Fetch) -> Routine[Outcome]:
     """Go to a chest, however far off it is, use it, and remember what it holds afterwards."""
     base, at = player.base, primitive.at

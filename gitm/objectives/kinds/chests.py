@@ -74,7 +74,7 @@ class TakeKind(ObjectiveKind):
         return phrase.objective(self.name, phrase.item if is_literal else drop_of(phrase.facts, phrase.item))
 
     def dead_end(self, query: Query) -> str | None:
-        return last_failure(query, "hold no more", "no chest", "no room")
+        return last_failure(query, "chests hold no", "no chest", "no room")
 
 
 class TakeAllKind(TakeKind):

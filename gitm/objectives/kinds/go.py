@@ -5,7 +5,8 @@ from collections.abc import Container
 
 from gitm.game.facts import GameFacts
 from gitm.game.palette import HEIGHT, MIN_Y
-from gitm.objectives.kinds.kind import ObjectiveKind, Observed, Prerequisites
+from gitm.interface.actions.go_to import SPARES_THE_LAND
+from gitm.objectives.kinds.kind import ObjectiveKind, Observed, Prerequisites, last_failure
 from gitm.objectives.nouns import VerbPhrase
 from gitm.records.errors import InputError
 from gitm.records.plans import Action, Goal, Objective, Query, State
@@ -51,6 +52,9 @@ class GoKind(ObjectiveKind):
 
     def rule_plan(self, facts: GameFacts, query: Query, search: list[Action]) -> list[Action]:
         return [Action(name=self.action, args={"at": [*_position(query.goal.object)]})]
+
+    def dead_end(self, query: Query) -> str | None:
+        return last_failure(query, SPARES_THE_LAND)
 
 
 class _Positions:
