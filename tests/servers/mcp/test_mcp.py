@@ -117,7 +117,7 @@ def test_the_tools_are_listed_and_look_search_and_refuse():
     talk(script, *PAPER, "--inventory", "oak_planks=2")
 
 
-@pytest.mark.real_time
+@pytest.mark.real_time(10)
 def test_a_server_that_is_not_open_yet_is_named_and_tried_again_at_each_call(driver):
     async def script(client):
         for _ in range(2):
