@@ -43,9 +43,11 @@ def new_episode(
     goal = with_files(resources.facts, text)
     gift = () if settings.owners else _gift_to_a_stranger(resources.facts, goal)
     wants = gift or read_objectives(resources.facts, goal, or_free=bool(settings.model), owners=settings.owners)
+    if team and has_blueprint(wants):
+        if not settings.model:
+            raise InputError("A blueprint is built by one agent: leave out --agents.")
+        wants = ()  # a model's team takes the words as a free request
     task = Task(id=text, wants=wants, team=team)
-    if team and has_blueprint(task.wants):
-        raise InputError("A blueprint is built by one agent: leave out --agents.")
     settings = settings.for_task(task).model_copy(update={"owners": () if gift else _owners(task, settings)})
     return Episode.create(
         resources, task, settings, seed, opening_memory(store, parts), store=store, learns=not team, extras=extras

@@ -108,8 +108,9 @@ def do_all(scene, *primitives):
 
 def test_there_is_a_case_for_every_deed_manner_and_build(facts):
     builds = tomllib.loads(paths.shipped("knowledge_base", "tables", "builds.toml").read_text("utf-8"))["builds"]
-    without_scorer = {"free", "give", "blueprint", "either"}
-    assert {case.deed for case in CASES.values()} == KINDS.keys() - without_scorer
+    without_scorer = {"free", "blueprint", "either"}
+    in_no_task_file = {"give", "store", "take", "take_all", "come", "follow", "guard", "construct"}
+    assert {case.deed for case in CASES.values()} == KINDS.keys() - without_scorer - in_no_task_file
     assert {use_mode(facts, case.name) for case in CASES.values() if case.deed == "use"} == {*get_args(UseMode)}
     assert {case.name for case in CASES.values() if case.deed == "build"} == {*builds}
 
