@@ -210,7 +210,7 @@ class Desk(ExitStack):
 def _scripted(query):
     if "Wish:" in query:
         return '{"goals": [{"item": "wooden pickaxe"}]}'
-    if deed := re.match(r"Goal: ([a-z]+) \d+ (\w+)", query):
+    if deed := re.search(r"^Goal: ([a-z]+) \d+ (\w+)", query, re.MULTILINE):
         return plan((deed[1], {"object": deed[2]}))
     return sensible(query)
 

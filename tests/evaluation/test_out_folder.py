@@ -1,6 +1,7 @@
 """An --out folder holds the files of one run."""
 
 import json
+from contextlib import suppress
 
 import pytest
 
@@ -24,10 +25,13 @@ def test_a_killed_run_leaves_nothing_of_the_one_before_and_frees_the_folder(tmp_
     gitm(*STICK, "--out", out)
     gitm("view", out, "--no-open")
     long = command.started("solve", "64 diamonds", "--time-limit", 100_000, "--out", out)
+
+    def has_begun():
+        with suppress(FileNotFoundError):  # the old trace is removed before the new one is made
+            return b"64 diamonds" in (out / "trace.jsonl").read_bytes()
+
     try:
-        command.wait_for(
-            lambda: (out / "trace.jsonl").exists() and b"64 diamonds" in (out / "trace.jsonl").read_bytes()
-        )
+        command.wait_for(has_begun)
         assert "Another run is writing to" in gitm(*STICK, "--out", out, status=2).stderr
     finally:
         long.kill()

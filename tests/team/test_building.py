@@ -183,6 +183,13 @@ def test_any_heap_of_blocks_is_built_and_nothing_else_is_left(resources, blocks,
     assert (site.result.score, site.dropped_items(), site.result.deaths) == (1, set(), 0)
 
 
+def test_builders_do_not_try_to_jump_onto_a_fence(resources):
+    stone = dict.fromkeys([(0, 0, 0), (3, 1, 0), (0, 0, 1), (0, 3, 3), (2, 0, 0), (3, 4, 2), (1, 0, 0)], "stone")
+    blocks = stone | {(0, 4, 1): "oak_planks", (0, 0, 3): "glass_pane", (0, 1, 1): "oak_fence"}
+    hands = GenerationOptions(agents=4).deal({item: count} for item, count in Counter(blocks.values()).items())
+    assert Site(resources, task_of(blocks, *hands.values())).result.score == 1
+
+
 def test_the_published_tasks_that_can_be_done_are_built_whole(resources, outside_data):
     tasks = load_tasks(resources.facts, outside_data / "minecollab" / "construction").tasks
     assert [Site(resources, task).result.score for task in tasks if not task.team.flaw] == [1, 1, 1]

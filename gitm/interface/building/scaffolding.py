@@ -41,7 +41,7 @@ class Scaffolding:
 
     def __init__(self, player: Player, blueprint: Blueprint) -> None:
         self._player, self._blueprint = player, blueprint
-        self._flags = player.palette.flags if not blueprint.details else _walking_flags(player)
+        self._flags = _walking_flags(player)
         self._no_digging = np.full(len(player.palette.blocks), math.inf)
         self.standing: dict[Position, Position] = {}  # each scaffold, and the block that it was reached from
         self.owed: dict[Position, str] = {}  # the pieces for which items are kept
