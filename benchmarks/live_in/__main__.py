@@ -7,7 +7,7 @@ It takes a throw-away survival server without accounts, since it levels the spaw
 FIFO must reach the server's console: `setblock`, `summon`, `give`, `effect` and `kill`, in the syntax of
 1.21. COMMAND restarts the server. Give it an empty GITM_HOME, so that the bot remembers nothing of the address.
 
-Only the short form has been run, on flying-squid: tests/world/minecraft/test_live_in.py.
+Both players must be allowed to whisper. tests/world/minecraft/test_live_in.py plays a short form on flying-squid.
 """
 
 import argparse

@@ -135,10 +135,11 @@ def test_a_team_waits_out_a_restart_and_stops_when_a_person_kicks_one(server_sce
     for away in (True, False):
         wait_for(lambda away=away: party.advance(party.tick + 1) or {bot.is_away for bot in party.bots} == {away}, 30)
     assert party.bots[0].tick < 60
+    assert (joins := squid.order("get", key="joins")) >= 4  # a bot may have needed more than one try
     squid.order("kick", reason="Out", name=party.bots[1].username)
     with pytest.raises(DisconnectedError, match=f"{party.bots[1].username} was kicked: Out"):
         wait_for(lambda: party.advance(party.tick + 1), 30)
-    assert squid.order("get", key="joins") == 4
+    assert squid.order("get", key="joins") == joins
 
 
 def test_eval_ends_at_a_persons_kick_and_takes_no_new_name(server_scene, squid, tmp_path):
