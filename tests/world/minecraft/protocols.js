@@ -63,6 +63,16 @@ function leastGap (bot) {
   return Math.min(...gaps)
 }
 
+// Another player lies down three blocks off, and is moved there. Gives the x at which the bot then sees them.
+async function sleeper (client, bot) {
+  const [entityId, playerUUID] = [2, PACKS.play]
+  await send(client, bot, 'player_info', { action: 'add_player', data: [{ uuid: playerUUID, name: 'bob', properties: [], gamemode: 0, ping: 0 }] })
+  await send(client, bot, 'named_entity_spawn', { entityId, playerUUID, x: 0.5, y: 64, z: 0.5, yaw: 0, pitch: 0, metadata: [] })
+  await send(client, bot, 'bed', { entityId, location: { x: 3, y: 64, z: 0 } })
+  await send(client, bot, 'rel_entity_move', { entityId, dX: 3 * 4096, dY: 0, dZ: 0, onGround: true })
+  return bot.entities[entityId].position.x
+}
+
 async function main () {
   const web = http.createServer((request, response) => response.end(`${++seen.downloads}`)).listen(0, '127.0.0.1')
   await once(web, 'listening')
@@ -86,6 +96,7 @@ async function main () {
     await send(client, bot, name, fields)
     seen.causes.push(session.deaths?.cause)
   }
+  if (!since('1.14')) seen.sleeper = await sleeper(client, bot)
   await send(client, bot, 'entity_velocity', { entityId: 1, velocity: { x: since('1.21.9') ? 0.4 : 3200, y: 0, z: 0 } })
   console.log(JSON.stringify({ ...seen, knockback: bot.entity.velocity.x, gap: leastGap(bot) }))
   process.exit(0)

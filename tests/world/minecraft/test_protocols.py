@@ -30,6 +30,7 @@ def test_the_driver_before_a_bare_server(driver, version, brand, answers, causes
     assert seen["causes"] == causes
     assert seen["knockback"] == pytest.approx(0.4, abs=0.001)
     assert float(np.float32(0.3)) < seen["gap"] < 0.3001  # the game's half-width
+    assert seen.get("sleeper") == (3.5 if version == "1.12.2" else None)
 
 
 def test_blocks_from_before_1_13_are_read_by_todays_names(driver, resources):

@@ -10,6 +10,13 @@ exports.correctPhysics = (bot) => {
   if (bot.registry.version['>=']('1.21.9')) {
     bot._client.on('entity_velocity', ({ entityId, velocity }) => bot.entities[entityId]?.velocity.update(velocity))
   }
+  // Before 1.14, mineflayer puts another player who lies down onto the bed. The server's next moves count from where they
+  // stood, so each night would leave them seen further from where they are.
+  bot._client.prependListener('bed', ({ entityId }) => {
+    const sleeper = bot.entities[entityId]
+    const stood = sleeper?.position.clone()
+    if (stood && sleeper !== bot.entity) bot.once('entitySleep', () => sleeper.position.update(stood))
+  })
 }
 
 const PANEL = 3 / 16
