@@ -17,7 +17,6 @@ from gitm.decomposer.goal_tree import Decomposer, GoalTree
 from gitm.decomposer.llm.decomposer import LLMDecomposer
 from gitm.decomposer.objectives import goal_tree
 from gitm.game.facts import GameFacts
-from gitm.interface.interface import Interface
 from gitm.llm.replies import BadReplyError
 from gitm.objectives.kinds import kind_of
 from gitm.objectives.scoring import are_met, still_to_do
@@ -41,6 +40,8 @@ class AgentInterface(Protocol):
     def state(self) -> State: ...
 
     def run(self, action: Action) -> Routine[Feedback]: ...
+
+    def look_in_chests(self) -> Routine[bool]: ...
 
     def keep(self, needed: Mapping[str, int]) -> None: ...
 
@@ -119,8 +120,8 @@ class Agent:
         return tree
 
     def _look_in_chests(self, assignment: Assignment) -> Routine[bool]:
-        """Once for an assignment, see what an owner may have put into the chests. A remote client has none."""
-        if assignment is self._looked_in_chests_for or not isinstance(self._interface, Interface):
+        """Once for an assignment, see what an owner may have put into the chests."""
+        if assignment is self._looked_in_chests_for:
             return False
         self._looked_in_chests_for = assignment
         return (yield from self._interface.look_in_chests())

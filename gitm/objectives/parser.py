@@ -8,12 +8,14 @@ from gitm.game.facts import GameFacts
 from gitm.objectives.grammar import FreeRequestError, Grammar
 from gitm.objectives.inventory import checked_count, checked_objectives
 from gitm.objectives.kinds import kind_of
+from gitm.objectives.kinds.give import GiveKind
 from gitm.objectives.nouns import Context, look_up
 from gitm.records.errors import InputError
 from gitm.records.plans import FREE, Objective
 from gitm.world.favours import EVERYTHING
 
 LONGEST_GOAL = 1000
+_RECIPIENT = re.compile(rf"\b(?:to|{'|'.join(GiveKind.verbs)}) +(?=(\w+))", re.IGNORECASE)
 
 
 def read_objectives(
@@ -31,6 +33,17 @@ def read_objectives(
         if or_free:
             return ()
         raise
+
+
+def read_gift(facts: GameFacts, text: str) -> tuple[Objective, ...]:
+    """Read a goal that is clear only if a word of it is a player's name, as in "give Alex a diamond"; else nothing."""
+    if read_objectives(facts, text, or_free=True):
+        return ()
+    for name in dict.fromkeys(_RECIPIENT.findall(text)):
+        wants = read_objectives(facts, text, or_free=True, owners=(name,))
+        if any(one.deed == GiveKind.name for one in wants):
+            return wants
+    return ()
 
 
 def read_instruction(facts: GameFacts, text: str, present: Sequence[str] = ()) -> tuple[Objective, ...]:

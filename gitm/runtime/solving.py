@@ -1,22 +1,18 @@
 """Sets up and plays the one episode of `solve`, which learns unless a team plays it."""
 
-import re
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from gitm import paths
-from gitm.game.facts import GameFacts
 from gitm.interface.building.library import with_files
 from gitm.memory.store import MemoryStore
 from gitm.objectives.kinds.construct import has_blueprint
-from gitm.objectives.kinds.give import GiveKind
-from gitm.objectives.parser import read_objectives
+from gitm.objectives.parser import read_gift, read_objectives
 from gitm.objectives.scoring import is_endless, needs_owner
 from gitm.records.errors import InputError
 from gitm.records.events import Listener
-from gitm.records.plans import Objective
 from gitm.records.results import Result
 from gitm.records.teams import MOST_AGENTS, Role, Team
 from gitm.runtime.episode import Episode, EpisodeSession
@@ -30,8 +26,6 @@ from gitm.runtime.storage.trace import TRACE, TraceWriter
 from gitm.runtime.world_factory import DEFAULT_OWNER, PreparedWorld
 from gitm.tasks.task import Task
 
-_RECIPIENT = re.compile(rf"\b(?:to|{'|'.join(GiveKind.verbs)}) +(?=(\w+))", re.IGNORECASE)
-
 
 def new_episode(
     resources: Resources, text: str, seed: int, settings: Settings, extras: Extras = NO_EXTRAS, agents: int = 1
@@ -41,7 +35,7 @@ def new_episode(
         raise InputError(f"--agents must be from 1 to {MOST_AGENTS}.")
     team = Team(roles=(Role(text=text),) * agents) if agents > 1 else None
     goal = with_files(resources.facts, text)
-    gift = () if settings.owners else _gift_to_a_stranger(resources.facts, goal)
+    gift = () if settings.owners else read_gift(resources.facts, goal)
     wants = gift or read_objectives(resources.facts, goal, or_free=bool(settings.model), owners=settings.owners)
     if team and has_blueprint(wants):
         if not settings.model:
@@ -52,17 +46,6 @@ def new_episode(
     return Episode.create(
         resources, task, settings, seed, opening_memory(store, parts), store=store, learns=not team, extras=extras
     )
-
-
-def _gift_to_a_stranger(facts: GameFacts, goal: str) -> tuple[Objective, ...]:
-    """Read a goal such as "give Alex a diamond", which is infeasible rather than unclear when Alex is no owner."""
-    if read_objectives(facts, goal, or_free=True):
-        return ()
-    for name in dict.fromkeys(_RECIPIENT.findall(goal)):
-        wants = read_objectives(facts, goal, or_free=True, owners=(name,))
-        if any(one.deed == GiveKind.name for one in wants):
-            return wants
-    return ()
 
 
 def _owners(task: Task, settings: Settings) -> tuple[str, ...]:

@@ -71,6 +71,10 @@ class ClientInterface:
         state = State(inventory=self._state.inventory, position=self._state.position)  # it keeps the memory small
         return Feedback(action=action, ok=self._failure is None, message=self._failure or "done", state=state)
 
+    def look_in_chests(self) -> Routine[bool]:
+        yield from ()
+        return False
+
     def keep(self, needed: Mapping[str, int]) -> None:
         pass
 
