@@ -76,6 +76,13 @@ def test_which_chest_an_owner_means(scene):
     assert give_chest(player, (400, 64, 0), exact=True) == (400, 64, 0)
 
 
+def test_in_a_storeroom_it_is_given_the_chest_that_is_meant_and_not_one_nearer_to_itself(scene):
+    scene.put("chest", [(x, y, z) for x in (-2, 2) for y in (64, 65, 66) for z in range(-6, 7)])
+    scene.fill("chest", meant := (0, 64, 12))
+    _, player = live(scene)
+    assert give_chest(player, (0, 64, 11)) == give_chest(player, meant, exact=True) == meant
+
+
 def test_a_double_chest_is_one_chest(scene):
     scene.set("chest", CHEST, facing="north", type="left").set("chest", (5, 64, 0), facing="north", type="right")
     _, player = live(scene)

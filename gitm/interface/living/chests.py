@@ -16,7 +16,6 @@ from gitm.interface.skills.stations import WAY_HOME, usable_blocks, work_at
 from gitm.world.legality import CHESTS
 from gitm.world.primitives import Fetch, OpenChest, Outcome, Stash
 from gitm.world.scheduler import Routine
-from gitm.world.volume import RANGE
 
 MEANT_WITHIN = 8  # blocks from the speaker
 NAMED_WITHIN = 1.5  # blocks from given coordinates, which are often those of the speaker's feet
@@ -31,7 +30,7 @@ def give_chest(player: Player, near: Position, *, exact: bool = False) -> Positi
     """
     player.look_around()
     kinds = player.palette.mask(name for name in CHESTS if name in player.facts.blocks)
-    seen = [*player.voxel_map.find(kinds, player.position, RANGE - 1), *player.voxel_map.unreachable]
+    seen = [*player.voxel_map.find(kinds, near, MEANT_WITHIN), *player.voxel_map.unreachable]
     seen = [at for at in seen if _is_chest(player, at)]
     meant = [at for at in seen if math.dist(at, near) <= (NAMED_WITHIN if exact else MEANT_WITHIN)]
     if not meant and (not exact or seen_block(player, near)):
