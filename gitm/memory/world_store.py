@@ -1,7 +1,7 @@
 """The remembered worlds on disk. Each save is one transaction, and writes only what has changed."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -52,6 +52,8 @@ class WorldStore:
                 "REPLACE INTO entries (world, key, entry) VALUES (?, ?, ?)",
                 [(memory.name, key, entry.model_dump_json(exclude_defaults=True)) for key, entry in changed],
             )
+            if not before or before.of_kind("chest") != memory.of_kind("chest"):
+                _put_last(db, memory.name, [chest.key for chest in memory.of_kind("chest")])
             _trim(db, memory.name)
 
     def rename(self, name: str, new_name: str) -> None:
@@ -78,6 +80,12 @@ class WorldStore:
 def _delete(db: Database, world: str, keys: Collection[str]) -> int:
     query = "DELETE FROM entries WHERE world = ? AND key IN (SELECT value FROM json_each(?))"
     return int(db.conn.execute(query, [world, json.dumps(list(keys))]).rowcount)
+
+
+def _put_last(db: Database, world: str, keys: Iterable[str]) -> None:
+    """Have those entries load in this order. That of the chests tells which one was given last."""
+    query = "UPDATE entries SET id = (SELECT max(id) + 1 FROM entries) WHERE world = ? AND key = ?"
+    db.conn.executemany(query, [(world, key) for key in keys])
 
 
 def _delete_worlds(db: Database, names: Collection[str]) -> int:

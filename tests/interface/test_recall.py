@@ -53,6 +53,17 @@ def test_the_next_run_knows_what_this_one_did(scene, store):
     assert scene.interface.state().places["cow"] == (150, 64, 0)
 
 
+@pytest.mark.parametrize("change", ["contents", "given again"])
+def test_the_next_run_knows_which_chest_was_given_last(scene, store, change):
+    first, recall = settle(scene, store)
+    if change == "contents":
+        first.base.note_chest(CHESTS[0], {"coal": 1})
+    else:
+        first.base.give_chest(CHESTS[0])
+    recall.save()
+    assert list(join(scene, store)[0].base.chests) == list(first.base.chests)
+
+
 def test_its_furnace_is_its_own_again_but_not_a_block_that_has_taken_the_place_of_its_table(scene, store):
     player, recall = join(scene, store, furnace=1, crafting_table=1)
     assert scene.act("place", object="furnace").ok
