@@ -85,6 +85,8 @@ ROOT = b"\x0a\x00\x00"
         ("void.nbt", lambda: ROOT + b"\x09\x00\x00\x00" + struct.pack(">i", 2**31 - 1), "damaged"),
         ("cut.litematic", lambda: writers.litematic([[["stone"]]])[:-20], "cut short"),
         ("other.litematic", lambda: writers.sponge([[["stone"]]]), "has no 'Regions'"),
+        ("page.schem", lambda: b"<!DOCTYPE html>" * 9, "or of another format"),
+        ("empty.nbt", lambda: b"", "cut short"),
         ("new.schem", lambda: writers.sponge([[["stone"]]], version=4), "version 4"),
         ("deep.json", lambda: b"[" * 100_000, "nested too deeply"),
         ("big.json", lambda: b" " * 5_000_001, "larger than"),
@@ -124,6 +126,11 @@ def test_plan_names_what_cannot_be_had_or_placed(home, tmp_path):
     listed = answer("plan", path, "--inventory", "end_stone=1", status=1)
     assert (listed["unobtainable"], listed["unplaceable"]) == ({"end_stone": 1}, {"fire": 1})
     assert "cannot get these, so give them to it: 2 end_stone" in gitm("plan", path, status=1).stdout
+
+
+def test_plan_names_the_fault_of_a_blueprint_that_is_not_valid_json(home, tmp_path):
+    (path := tmp_path / "post.json").write_text('{"blocks": [[["stone"]]],}')
+    assert "it is not valid JSON" in " ".join(gitm("plan", path, status=2).stderr.split())
 
 
 def asked(facts, text):

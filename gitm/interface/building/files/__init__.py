@@ -50,7 +50,7 @@ def read_cells(path: Path, content: bytes) -> Cells:
     except RecursionError:
         fault = "it is nested too deeply"
     except KeyError as error:
-        fault = f"it has no {error}" if isinstance(error.args[0], str) else "it is damaged"
+        fault = f"it has no {error}" if isinstance(error.args[0], str) else "it is damaged, or of another format"
     except _MALFORMED:
         fault = "it is damaged, or of another format"
     raise InputError(f"{path} cannot be read as a {what}: {printable(fault[:300])}.")

@@ -1,6 +1,7 @@
 """Reads Mindcraft's blueprints: JSON with `blocks`[y][z][x], and the `offset` of the first layer from the ground."""
 
 import json
+import re
 from functools import cache
 from typing import Any
 
@@ -15,6 +16,7 @@ GENERIC = {
     "stairs": "oak_stairs",
     "pressure_plate": "oak_pressure_plate",
 }
+_LAYERS = re.compile(rb'"blocks"\s*:\s*\[\s*\[\s*\[')
 
 
 def read(content: bytes) -> Cells:
@@ -44,10 +46,12 @@ def read(content: bytes) -> Cells:
 
 
 def is_blueprint(content: bytes) -> bool:
-    """Return whether JSON has the `blocks` of a blueprint, which no file of tasks has."""
+    """Return whether JSON has the `blocks` of a blueprint, which no file of tasks has. It need not be valid JSON."""
     try:
         return isinstance(json.loads(content, object_pairs_hook=_mapping)["blocks"], list)
-    except (ValueError, LookupError, TypeError, RecursionError, FormatError):
+    except (ValueError, FormatError):
+        return bool(_LAYERS.search(content))
+    except (LookupError, TypeError, RecursionError):
         return False
 
 
