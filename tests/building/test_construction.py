@@ -108,6 +108,15 @@ def test_a_house_takes_any_wood_and_leaves_no_scaffold_and_no_builder_inside(sce
     assert not site.player.workshop.building_sites
 
 
+def test_armed_it_builds_on_through_the_dusk(scene):
+    scene.world.difficulty = "normal"
+    scene.set_time(12700)
+    scene.spawn(**HOUSE, stone_sword=1)
+    site = Site(scene)
+    assert (site.build("house"), site.wrong("house"), site.is_counted("house")) == (None, [], True)
+    assert not any("take shelter" in event.feedback.reflexes for event in scene.events if isinstance(event, FedBack))
+
+
 def test_a_pen_is_closed_from_outside(scene):
     scene.spawn(spruce_fence=23, spruce_fence_gate=1)
     site = Site(scene)

@@ -91,6 +91,16 @@ def test_a_double_chest_is_one_chest(scene):
     assert scene.act("take", object="coal").state.stored == {"coal": 8}
 
 
+def test_it_fills_the_chest_that_was_given_last_and_then_the_others(scene):
+    scene.put("chest", [CHEST, OTHERS])
+    _, player = live(scene, stick=70)
+    stock(scene, CHEST, dirt=26 * 64)
+    player.base.give_chest(OTHERS)
+    player.base.give_chest(CHEST)
+    assert scene.act("store", object="stick").ok
+    assert (contents(scene, CHEST)["stick"], contents(scene, OTHERS)) == (64, {"stick": 6})
+
+
 def test_it_walks_to_a_far_chest_in_a_hut(scene):
     scene.fill("oak_planks", (70, 64, -3), (76, 67, 3)).fill("air", (71, 64, -2), (75, 66, 2))
     scene.fill("air", (76, 64, 0), (76, 65, 0)).fill("chest", chest := (71, 64, 0))

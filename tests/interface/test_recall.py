@@ -77,6 +77,15 @@ def test_its_furnace_is_its_own_again_but_not_a_block_that_has_taken_the_place_o
     assert "crafting_table" not in later.interface.state().places
 
 
+def test_its_bed_is_its_own_again(scene, store):
+    player, recall = join(scene, store, white_bed=1)
+    assert scene.act("place", object="white_bed").ok
+    (bed,) = player.places.placed
+    recall.save()
+    player, _ = join(scene, store)
+    assert player.may_use(bed) and player.places.nearest(["white_bed"], player.position) == bed
+
+
 def test_one_missing_chest_is_forgotten_on_sight_and_nothing_else(scene, store):
     settle(scene, store)
     (later := Scene(scene.resources)).put("chest", CHESTS[1:])
