@@ -76,12 +76,29 @@ def test_which_chest_an_owner_means(scene):
     assert give_chest(player, (400, 64, 0), exact=True) == (400, 64, 0)
 
 
+def test_in_a_storeroom_it_is_given_the_chest_that_is_meant_and_not_one_nearer_to_itself(scene):
+    scene.put("chest", [(x, y, z) for x in (-2, 2) for y in (64, 65, 66) for z in range(-6, 7)])
+    scene.fill("chest", meant := (0, 64, 12))
+    _, player = live(scene)
+    assert give_chest(player, (0, 64, 11)) == give_chest(player, meant, exact=True) == meant
+
+
 def test_a_double_chest_is_one_chest(scene):
     scene.set("chest", CHEST, facing="north", type="left").set("chest", (5, 64, 0), facing="north", type="right")
     _, player = live(scene)
     stock(scene, (5, 64, 0), coal=9)
     assert give_chest(player, CHEST) == give_chest(player, (6, 64, 0)) == CHEST
     assert scene.act("take", object="coal").state.stored == {"coal": 8}
+
+
+def test_it_fills_the_chest_that_was_given_last_and_then_the_others(scene):
+    scene.put("chest", [CHEST, OTHERS])
+    _, player = live(scene, stick=70)
+    stock(scene, CHEST, dirt=26 * 64)
+    player.base.give_chest(OTHERS)
+    player.base.give_chest(CHEST)
+    assert scene.act("store", object="stick").ok
+    assert (contents(scene, CHEST)["stick"], contents(scene, OTHERS)) == (64, {"stick": 6})
 
 
 def test_it_walks_to_a_far_chest_in_a_hut(scene):
