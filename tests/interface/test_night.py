@@ -111,14 +111,15 @@ def test_a_creeper_is_led_off_the_land_before_it_is_fought(scene):
     assert bases.changed(scene.world, HOME) == {}
 
 
-def test_unarmed_at_night_it_still_comes_to_an_owner_close_by(scene):
+@pytest.mark.parametrize(("action", "args"), [("come", {"to": "Alex"}), ("go_to", {"at": [0, 64, 9]})])
+def test_unarmed_at_night_it_still_goes_where_an_owner_close_by_wants_it(scene, action, args):
     player, _ = move_in(scene, home=None, dirt=20)
     player.base.set_owners([OwnerBody(scene.world, "Alex", (12, 64, 0)).username])
     player.scan()
     scene.set_food(20)
     scene.set_time(LATE)
     scene.interface.actions = actions_for(has_owner=True)
-    feedback = scene.act("come", to="Alex")
+    feedback = scene.act(action, **args)
     assert (feedback.ok, feedback.reflexes) == (True, {})
 
 

@@ -21,7 +21,7 @@ WOUNDED, HEALED = 10, 18
 ARMED = 4  # damage
 DANGER_HOURS = range(timing.NIGHT.start + 200, timing.DAY)  # by its end, the sun has burnt what burns
 DEEPEST = 3
-WITH_AN_OWNER = ("deliver", "come", "follow", "guard")  # actions
+WITH_AN_OWNER = ("deliver", "come", "follow", "guard", "go_to")  # actions
 OWNER_NEAR = 48  # blocks
 LEAST_STAY = 200  # ticks behind walls on protected land, which come down when it leaves
 
@@ -41,7 +41,7 @@ def should_shelter(player: Player, now: Status) -> bool:
 
 
 def _is_awaited(player: Player) -> bool:
-    """Return whether the agent is with an owner or on its way to one close by, and is well enough to stay out."""
+    """Return whether the agent is with an owner close by or on its way somewhere, and is well enough to stay out."""
     if player.status.health < WOUNDED:
         return False
     owners = filter(None, map(player.people.last_known, player.base.owners))
