@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import os
 import signal
 import subprocess
 
@@ -32,6 +33,14 @@ def test_a_script_as_windows_saves_it_is_carried_out_and_gives_the_same_result_a
 def test_a_script_that_is_not_utf_8_is_refused_with_the_cause(home, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(SCRIPT.encode("utf-16"))))
     assert "not UTF-8" in in_process.gitm("play", "--seed", 1).stderr
+
+
+def test_a_reply_that_standard_output_cannot_encode_is_escaped(home):
+    line, env = "call this café".encode(), os.environ | {"PYTHONIOENCODING": "ascii"}
+    result = subprocess.run(
+        [*command.GITM, "play", "--seed", "1"], input=line, env=env, capture_output=True, check=True
+    )
+    assert b"I will remember caf\\xe9" in result.stdout
 
 
 def test_a_place_is_remembered_in_the_next_run(home, monkeypatch):

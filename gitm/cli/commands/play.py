@@ -1,3 +1,4 @@
+import io
 import signal
 import sys
 import threading
@@ -41,6 +42,8 @@ def play(
     from gitm.runtime.playing import open_play
     from gitm.runtime.recording import new_log_folder
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a reply may quote characters that its encoding lacks
+        sys.stdout.reconfigure(errors="backslashreplace")
     console, log, exit_status = output.console(as_json), new_log_folder("play") / LOG, 0
     with open_play(
         settings,
