@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
@@ -44,7 +45,8 @@ _THINGS = rf"(?P<what>{_IT}|{_ALL})"
 _POSITION = re.compile(r"(?P<rest>.+?)(?: is)? at (-?\d{1,9}) (-?\d{1,9}) (-?\d{1,9})")
 _PATTERNS: dict[Verb, str] = {
     "status": rf"wh?at(?: are| r|'?re)? {_YOU} (?:doing|up to|working on)(?: right)?|status|progress|queue|wyd"
-    rf"|how(?: is|'?s) it going|(?:are|r) {_YOU} (?:done|busy|ok|okay|stuck|there)(?: yet)?|how are {_YOU}(?: doing)?",
+    rf"|how(?: is|'?s) it going|(?:are|r) {_YOU} (?:done|busy|ok|okay|stuck|there)(?: yet)?|how are {_YOU}(?: doing)?"
+    rf"|where(?: are| r|'?re)? {_YOU} going",
     "inventory": rf"what (?:(?:do|have|are) )?{_YOU} (?:have|got|carrying|holding)(?: on {_YOU})?"
     rf"|(?:(?:show|list|check)(?: me)? |{_WHAT_IS} in )?(?:your )?inv(?:entory)?"
     rf"|how (?:many|much) (?P<what>.+?) (?:do|have) {_YOU} (?:have|got)|do {_YOU} have (?P<other>.+)",
@@ -96,6 +98,8 @@ _SMALL_TALK: dict[Verb, re.Pattern[str]] = {
 _COORDINATES = re.compile(
     r"(?i)(at|to) +" + r"(?: *[,/] *| +)".join([r"(-?[0-9]{1,9}(?:\.[0-9]+)?)"] * 3) + r"(?![0-9])"
 )
+_STOP = re.compile(r"(?:stop|halt)(?: it| that| there| right there| stop)*")
+_LAST_STOP = re.compile(r"(?:(?:and|then) )+stop(?: there)?")  # "get 3 logs and then stop" cancels nothing
 _COMPANY = re.compile(r"\b(?:follow|guard|protect|defend|with|near|close)\b")
 _TO_A_PLACE = re.compile(r"\w+?(?: back)? ?to [a-z]")
 _JOINT = re.compile(r"( (?:, )?(?:and then|and|then) | , )")
@@ -126,8 +130,10 @@ def read_order(known: Known, text: str) -> tuple[Step, ...]:
     """Read a line whole. Raises InputError, which is a FreeRequestError for what a model might make sense of."""
     if len(text) > LONGEST_GOAL:
         raise InputError(f"That is longer than {LONGEST_GOAL} characters.")
-    steps, parts = list[Step](), sentences(known.facts, _with_whole_coordinates(text))
+    steps, parts = list[Step](), sentences(known.facts, _with_whole_coordinates(unicodedata.normalize("NFC", text)))
     for joint, clause in (pair for sentence in parts for pair in _clauses(sentence)):
+        if steps and _is_last_stop(joint, clause):
+            continue
         if step := _command(known, _plain(clause)):
             steps.append(step)
             known = known._replace(places=known.places | {step.what}) if step.verb == "name_place" else known
@@ -141,6 +147,14 @@ def read_order(known: Known, text: str) -> tuple[Step, ...]:
         return tuple(steps)
     words = " ".join(parts).replace(" ,", "")
     return (Step("thanks" if _SMALL_TALK["thanks"].fullmatch(words) else "greeting"),)
+
+
+def says_stop(facts: GameFacts, text: str) -> bool:
+    """Whether a clause of the line is a bare "stop", whatever the others say: "stop, that's my wall"."""
+    with suppress(InputError):
+        clauses = (pair for sentence in sentences(facts, text) for pair in _clauses(sentence))
+        return any(_STOP.fullmatch(_plain(clause)) and not _is_last_stop(joint, clause) for joint, clause in clauses)
+    return False
 
 
 def without_address(text: str, name: str) -> tuple[str, bool]:
@@ -184,6 +198,10 @@ def _clauses(sentence: str) -> Iterator[tuple[str, str]]:
             yield joint, clause
 
 
+def _is_last_stop(joint: str, clause: str) -> bool:
+    return bool(_LAST_STOP.fullmatch((joint + clause).lstrip("., ")))
+
+
 def _plain(clause: str) -> str:
     """The clause without courtesy, in which "go to" is kept before a place that is called as a verb is: "mine"."""
     return without_courtesy(re.sub(r"\bgo to (?=[\w']+(?: please| now)?$)", "goto ", clause))
@@ -198,6 +216,8 @@ def _command(known: Known, clause: str) -> Step | None:
     for verb, pattern in _COMMANDS.items():
         if (verb in NOTES if at else verb != "locate") and (match := pattern.fullmatch(clause)):
             what = next(filter(None, match.groupdict().values()), "")
+            if verb == "name_place" and re.fullmatch(_HOME, what):
+                return Step("set_home", at=at)
             if (meant := _object(known, verb, what, clause)) is not None:
                 return Step(verb, meant, at)
     with suppress(InputError):

@@ -11,7 +11,15 @@ from gitm.records.errors import InputError
 
 WORDINGS = {
     Step("stop"): ["stop", "STOP!", "stop it", "cancel that", "never mind", "stop stop"],
-    Step("status"): ["what are you doing?", "what r u doing", "status", "are you done yet", "hey, how's it going"],
+    Step("status"): [
+        "what are you doing?",
+        "what r u doing",
+        "where are you going",
+        "status",
+        "are you done yet",
+        "hey, how's it going",
+    ],
+    Step("goal", "get 3 logs"): ["get 3 logs and then stop", "Get 3 logs. Then stop.", "get 3 logs, and stop there"],
     Step("inventory"): ["what do you have", "inventory", "inv", "what's in your inventory?", "what have you got"],
     Step("inventory", "log"): ["how many logs do you have", "do you have any logs?"],
     Step("dismiss", "follow"): ["please stop following me", "don't follow me"],
@@ -24,7 +32,8 @@ WORDINGS = {
     Step("help"): ["help", "what can you do?", "!help"],
     Step("greeting"): ["hi", "hello there"],
     Step("thanks"): ["thanks", "thank you!", "ok"],
-    Step("set_home"): ["this is home", "This is our base.", "sethome", "remember this place as home"],
+    Step("set_home"): ["this is home", "This is our base.", "sethome", "remember this place as home", "name this home"],
+    Step("name_place", "caf\u00e9"): ["call this caf\u00e9", "call this cafe\u0301"],
     Step("set_home", at=(1, 64, -3)): ["this is home at 1 64 -3", "home is at 1.5, 64, -2.2"],
     Step("name_place", "big farm"): ["remember this place as Big Farm", "call this the big farm"],
     Step("forget", "mine"): ["forget mine", "forget about the mine"],
