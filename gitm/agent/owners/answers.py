@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from gitm.agent.owners.mined_ore import forget_mined_ore
 from gitm.agent.owners.order import Order
 from gitm.agent.owners.wording import coordinates, goal_in_words, in_plain_words, listed, quoted, spoken
 from gitm.decomposer.goal_tree import Decomposer
@@ -98,6 +99,7 @@ class Answers:
             return told or why_no_chest(player)
         is_block = any(name in table for table in (facts.groups, facts.blocks, facts.items))
         kinds = ("villager",) if name == VILLAGE else (name, *(facts.blocks_for(name) if is_block else ()))
+        forget_mined_ore(player)
         if at := player.places.nearest(kinds, player.body.status().position):
             return f"the nearest {name} that I remember is at {coordinates(at)}"
         return f"I know of no {name}"
@@ -126,8 +128,8 @@ class Answers:
 
     def _recipe(self, wanted: str) -> str:
         """The last step of the way to each item, as from bare hands."""
-        facts = self._player.facts
-        tree = goal_tree(facts, self._rules, read_objectives(facts, wanted), State())
+        facts, owners = self._player.facts, self._player.base.owners
+        tree = goal_tree(facts, self._rules, read_objectives(facts, wanted, owners=owners), State())
         if tree.reason or not tree.roots:
             return in_plain_words(tree.reason or "that takes nothing")
         return " ".join(in_plain_words(_how(root.goal)) for root in tree.roots)

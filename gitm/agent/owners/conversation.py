@@ -29,6 +29,7 @@ from gitm.objectives.orders import (
     is_called_off,
     may_be_chatter,
     read_order,
+    says_stop,
     sounds_like_a_request,
     without_address,
 )
@@ -98,8 +99,7 @@ class Conversation:
             left = deque(list(left)[stops[-1] + 1 :])
             if order in orders.queue:
                 orders.queue.remove(order)
-            count = orders.stop_all()
-            replies.append(f"Stopped, and cancelled {plural(count, 'order')}." if count else "I have no order to stop.")
+            replies.append(self._stop())
         for dismissal in [step for step in left if step.verb == "dismiss"]:
             left.remove(dismissal)
             replies.append(self._dismiss(dismissal))
@@ -124,6 +124,10 @@ class Conversation:
             self._player.people.note_order(owner)
         if not order.is_question:
             self._outbox.reply(order, " ".join([*replies, said or self._acknowledgement(order)]))
+
+    def _stop(self) -> str:
+        count = self._orders.stop_all()
+        return f"Stopped, and cancelled {plural(count, 'order')}." if count else "I have no order to stop."
 
     def _dismiss(self, dismissal: Step) -> str:
         """Call off following or guarding, be it under way or queued, and leave all other orders as they are."""
@@ -160,19 +164,24 @@ class Conversation:
         return f"{_STARTING[verb]} until your next order." + (" I have no weapon, though." if is_unarmed else "")
 
     def _not_understood(self, order: Order, text: str, error: InputError, *, is_for_bot: bool) -> bool:
-        is_free = isinstance(error, FreeRequestError)
+        """Pass an unreadable line to the model, refuse it, or return False to ignore it. A "stop" in it is obeyed."""
+        is_free, stopped = isinstance(error, FreeRequestError), ""
+        if says_stop(self._player.facts, text) and (is_for_bot or not self._names_a_player(text, order.speaker)):
+            stopped, is_for_bot = self._stop(), True
         if not is_for_bot:
             model_decides = bool(self._llm) and len(self._player.base.owners) == 1  # and may keep silent
             if self._names_a_player(text, order.speaker) or not (sounds_like_a_request(text) or model_decides):
                 return False
         if self._llm and is_free and len(self._orders.queue) < MOST_QUEUED:
+            if stopped:
+                self._outbox.reply(order, stopped)
             self._ask_model(self._llm, order, text)
             return True
         is_quiet = not is_for_bot and self._now < self._quiet_until
         if not (is_for_bot or is_quiet):
             self._quiet_until = self._now + QUIET_TICKS
         reply = re.sub(r" Try a goal such as .*", _WHY_NOT, in_plain_words(str(error)))
-        self._outbox.end(order, "refused", reply, quietly=is_quiet)
+        self._outbox.end(order, "refused", f"{stopped} {reply}".lstrip(), quietly=is_quiet)
         return True
 
     def _names_a_player(self, text: str, speaker: str | None) -> bool:

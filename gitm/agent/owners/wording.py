@@ -1,13 +1,14 @@
 """Puts ids, positions and the agent's own messages into a player's words."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from gitm.game.palette import Position
 from gitm.records.events import Died
 from gitm.records.plans import Goal
+from gitm.records.wording import plural
 
-LONGEST_QUOTE = 60
+LONGEST_QUOTE, MOST_QUOTED = 60, 10
 _REWORDINGS = (
     (r"^Gave up on (.+?): ", r'I gave up on "\1": '),
     (r"the same attempt came to nothing \d+ times: |\d+ plans brought nothing\. The last: ", ""),
@@ -53,6 +54,12 @@ def goal_in_words(goal: Goal) -> str:
     if goal.is_item:
         return f"{goal.verb} {goal.count} {spoken(goal.target)}"
     return goal.object if goal.is_free else spoken(f"{goal.verb} {goal.target}")
+
+
+def leaving_report(undone: Sequence[str]) -> str:
+    """Name the orders that are still open, so that they can be given again."""
+    named = ", ".join(map(quoted, undone[:MOST_QUOTED])) + (" and more" if len(undone) > MOST_QUOTED else "")
+    return f"I am leaving, and have cancelled {plural(len(undone), 'order')}: {named}."
 
 
 def death_report(death: Died) -> str:

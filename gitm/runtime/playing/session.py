@@ -15,10 +15,11 @@ from gitm.agent.components import AgentComponents
 from gitm.agent.goal_sources.owners import OwnerOrders
 from gitm.agent.owners.answers import Answers
 from gitm.agent.owners.conversation import Conversation
+from gitm.agent.owners.mined_ore import forget_mined_ore
 from gitm.agent.owners.order import Order
 from gitm.agent.owners.outbox import Outbox
 from gitm.agent.owners.steps import StepRunner
-from gitm.agent.owners.wording import coordinates, death_report
+from gitm.agent.owners.wording import coordinates, death_report, leaving_report
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.memory.snapshot import Snapshot
 from gitm.objectives.orders import Step
@@ -184,6 +185,8 @@ class PlaySession(Session):
         self._save()
         while self._take_message():
             pass
+        if undone := self.orders.at_work():
+            self._announce(leaving_report([order.text for order in undone]))
         self.orders.stop_all()
         deadline = time.monotonic() + LAST_WORDS_SECONDS * is_finished
         with suppress(InfrastructureError):
@@ -268,6 +271,7 @@ class PlaySession(Session):
             self._save()
 
     def _save(self) -> None:
+        forget_mined_ore(self._player)
         self._recall.save()
         self._next_save = self._player.status.tick + SAVE_TICKS
 

@@ -4,11 +4,21 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 
 from gitm.records.errors import GitmError, InfrastructureError
 from gitm.runtime.playing import PlaySession
 
 LEAVE_SECONDS = 10  # that closing waits for the bot to save and log out
+
+
+@dataclass
+class Connection:
+    """One attempt to join the world, and the session that came of it."""
+
+    joined: Future[PlaySession] = field(default_factory=Future)
+    failure: Exception | None = None  # why it did not join, or why the session ended
+    is_reported: bool = False  # whether a call has been answered with the failure
 
 
 class SessionHost:
@@ -21,36 +31,37 @@ class SessionHost:
         self, open_session: Callable[[], AbstractContextManager[PlaySession]], tell: Callable[[str], None]
     ) -> None:
         self._open_session, self._tell = open_session, tell
-        self._joined = Future[PlaySession]()
+        self._connection: Connection | None = None
         self._thread: threading.Thread | None = None
         self._is_closing = False
-        self.failure: Exception | None = None  # why the last session ended
 
-    def join(self) -> Future[PlaySession]:
-        """Return the session that is open or being opened, or else begin to open one."""
-        if self._thread is None or self.failure:
-            self._joined, self.failure = Future(), None
-            self._thread = threading.Thread(target=self._serve, args=(self._joined,), name="world", daemon=True)
-            self._thread.start()
-        return self._joined
+    def join(self) -> Connection:
+        """Return the present connection, or else begin a new one. A session that was lost is first reported."""
+        last = self._connection
+        if last and not (last.failure and (last.is_reported or last.joined.exception())):
+            return last
+        connection = self._connection = Connection()
+        self._thread = threading.Thread(target=self._serve, args=(connection,), name="world", daemon=True)
+        self._thread.start()
+        return connection
 
     def close(self) -> None:
-        self._is_closing = True
-        if self._thread and self._joined.done() and not self.failure:
-            self._joined.result().close()
+        self._is_closing, connection = True, self._connection
+        if self._thread and connection and connection.joined.done() and not connection.failure:
+            connection.joined.result().close()
             self._thread.join(LEAVE_SECONDS)
 
-    def _serve(self, joined: Future[PlaySession]) -> None:
+    def _serve(self, connection: Connection) -> None:
         try:
             with self._open_session() as session:
-                joined.set_result(session)
+                connection.joined.set_result(session)
                 if not self._is_closing:
                     session.serve()
         except Exception as error:
             is_expected = isinstance(error, GitmError)
-            self.failure = error if is_expected else InfrastructureError(f"gitm failed: {error!r}")
-            if not joined.done():
-                joined.set_exception(self.failure)
+            connection.failure = error if is_expected else InfrastructureError(f"gitm failed: {error!r}")
+            if not connection.joined.done():
+                connection.joined.set_exception(connection.failure)
             if not is_expected:
                 raise
             self._tell(f"Error: {error}")

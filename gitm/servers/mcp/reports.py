@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from gitm.agent.owners.mined_ore import forget_mined_ore
 from gitm.agent.owners.order import Order
 from gitm.game import timing
 from gitm.knowledge.base import KnowledgeBase
@@ -16,6 +17,8 @@ LATEST_ORDERS = 10
 
 def observation(session: PlaySession) -> Report:
     player, state, summary = session.interface.player, session.observe(), session.summary()
+    forget_mined_ore(player)
+    others = {name: at for name, at in state.places.items() if not name.endswith("_ore")}  # the state may be cached
     seen = ((name, player.sight.player(player.position, name)) for name in session.prepared.owners)
     return {
         **state.model_dump(mode="json", include={"position", "biome", "underground", "health", "food", "inventory"}),
@@ -25,7 +28,7 @@ def observation(session: PlaySession) -> Report:
         "stations_near": state.stations,
         "threats": {name: one.model_dump() for name, one in state.threats.items()},
         "owners_in_sight": {name: at for name, at in seen if at},
-        "remembered": state.places,
+        "remembered": player.places.nearest_of_each(player.position) | others,
         "chests": [{"at": at, "contents": dict(contents)} for at, contents in player.base.chests.items()],
         **{key: summary[key] for key in ("home", "places", "doing")},
     }

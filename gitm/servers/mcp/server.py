@@ -20,11 +20,12 @@ from gitm import __version__, paths
 from gitm.agent.owners.order import Order
 from gitm.interface.action_table import ActionTable
 from gitm.interface.player import Player
+from gitm.objectives.orders import Step
 from gitm.records.errors import GitmError, InputError
 from gitm.records.plans import Action
 from gitm.runtime.playing import PlaySession
 from gitm.servers.mcp import reports, tools
-from gitm.servers.mcp.host import SessionHost
+from gitm.servers.mcp.host import Connection, SessionHost
 from gitm.servers.mcp.reports import Report
 
 T = TypeVar("T")
@@ -51,15 +52,19 @@ class McpServer:
         self._said = deque[str](maxlen=KEPT_NOTICES)
         self._host = SessionHost(partial(open_session, on_reply=self._said.append), tell)
 
-    async def serve_stdio(self) -> None:
-        """Serve until the client closes standard input. The world opens meanwhile, so the handshake never waits."""
-        server = Server(
+    def protocol_server(self) -> Server[Any]:
+        """Return the SDK's server for these tools, not yet bound to a transport."""
+        return Server(
             "gitm",
             version=__version__,
             instructions=paths.shipped("prompts", "mcp.md").read_text("utf-8"),
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
         )
+
+    async def serve_stdio(self) -> None:
+        """Serve until the client closes standard input. The world opens meanwhile, so the handshake never waits."""
+        server = self.protocol_server()
         async with stdio_server() as (reader, writer):
             self._host.join()
             try:
@@ -111,12 +116,13 @@ class _Call:
 
     session: PlaySession
 
-    def __init__(self, host: SessionHost, context: ServerRequestContext[Any]) -> None:
-        self._host, self._context, self._reports = host, context, itertools.count(1)
+    def __init__(self, connection: Connection, context: ServerRequestContext[Any]) -> None:
+        self._connection, self._context, self._reports = connection, context, itertools.count(1)
 
     @classmethod
     async def begin(cls, host: SessionHost, context: ServerRequestContext[Any]) -> "_Call":
-        call, joined = cls(host, context), host.join()
+        connection = host.join()
+        call, joined = cls(connection, context), connection.joined
         if not await call._wait(joined.done, tools.WAIT_SECONDS, lambda: "Joining the world."):
             raise InputError("gitm is still starting, which takes a minute or two the first time. Call again.")
         call.session = joined.result()
@@ -159,17 +165,18 @@ class _Call:
         """Wait until it is ready or the time is up, and return which. A session that is lost raises its cause."""
         next_report = anyio.current_time() + POLL_SECONDS * 10
         with anyio.move_on_after(seconds):
-            while not (is_ready() or self._host.failure):
+            while not (is_ready() or self._connection.failure):
                 if anyio.current_time() >= next_report:
                     next_report = anyio.current_time() + PROGRESS_SECONDS
                     await self._context.session.report_progress(next(self._reports), message=progress())
                 await anyio.sleep(POLL_SECONDS)
-        if self._host.failure:
-            raise self._host.failure
+        if self._connection.failure:
+            self._connection.is_reported = True
+            raise self._connection.failure
         return is_ready()
 
     def _doing(self) -> str:
-        return str(self.session.summary()["doing"])
+        return self.session.orders.answer(Step("status"))
 
 
 def _is_settled(order: Order) -> bool:

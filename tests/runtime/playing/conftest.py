@@ -17,14 +17,19 @@ class Household:
         for z in range(-12, 13, 6):
             scene.tree((30, 64, z), "birch", height=6)
 
-    def start(self, *, owners=("Alex",), keeps_time=False, inventory=None, **settings):
+    def start(self, *, owners=("Alex",), keeps_time=False, inventory=None, on_reply=None, **settings):
         scene, settings = self.scene, Settings(**{"time_limit": 1800, "parts": Parts(memory=False)} | settings)
         body = scene.spawn(**inventory or {})
         self.owner = OwnerBody(scene.world, "Alex", (0, 64, 0))
         prepared = PreparedWorld(scene.world, body, owners=owners, owner=self.owner)
         components = scene.resources.components(settings.model, settings.parts, Snapshot(), has_owner=True)
         self.session = PlaySession(
-            scene.resources, settings, components, prepared, [scene.events.append], on_reply=self.replies.append
+            scene.resources,
+            settings,
+            components,
+            prepared,
+            [scene.events.append],
+            on_reply=on_reply or self.replies.append,
         )
         self.session.keeps_time = keeps_time
         return self.session

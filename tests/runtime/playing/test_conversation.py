@@ -87,3 +87,17 @@ def test_questions_and_stop_get_through_while_the_model_thinks(household, line):
         released.set()
         session.close()
         thread.join(10)
+
+
+def test_a_stop_among_free_words_does_not_wait_for_the_model(household):
+    statuses = []
+
+    def script(query):
+        statuses.append(staying.status)
+        return chat("Sorry.")
+
+    with serving(script) as (url, _):
+        session = household.start(model=settings(url))
+        staying = session.order("stay")
+        (order,) = household.run("stop, that is my wall")
+    assert statuses == ["cancelled"] and order.reply == "Sorry."

@@ -185,3 +185,44 @@ def test_a_question_behind_a_lasting_order_is_not_kept_waiting(household):
     _, stay, question = session.script(["go to 8 64 0", "stay", "where are you"])
     household.play(10)
     assert (stay.status, question.status) == ("running", "done")
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("Stop! That's my wall", "cancelled"),
+        ("no, stop", "cancelled"),
+        ("stop and get 3 dimonds", "cancelled"),
+        ("Bea, stop", "running"),
+        ("never mind, I found it", "running"),
+        ("get 3 dimonds and then stop", "running"),
+    ],
+)
+def test_stop_is_obeyed_though_the_rest_of_its_line_is_not_understood(household, line, status):
+    session = household.start(owners=("Alex", "Bea"), keeps_time=True)
+    order = session.order("stay")
+    household.says(line, after=1)
+    household.play(2)
+    assert order.status == status
+    assert household.replies[-1].startswith("Stopped, and cancelled 1 order. ") == (status == "cancelled")
+
+
+def test_a_question_that_names_an_owner_is_answered_when_its_turn_comes_early(household):
+    household.start()
+    _, question, stop = household.run("3 logs", "where are you? how do I get bread and give it to Alex", "stop")
+    assert (question.status, stop.status) == ("done", "done")
+
+
+def test_it_names_the_orders_that_it_leaves_undone(household):
+    session = household.start(keeps_time=True)
+    session.script(["20 logs", "go home"])
+    household.play(1)
+    session.leave()
+    assert household.replies[-1] == 'I am leaving, and have cancelled 2 orders: "20 logs", "go home".'
+
+
+def test_told_to_sleep_it_sleeps_through_the_night(household, scene):
+    scene.set_time(14000)
+    household.start(inventory={"red_bed": 1})
+    (order,) = household.run("sleep")
+    assert order.status == "done" and scene.body.status().time_of_day < 12000

@@ -3,6 +3,7 @@
 import math
 
 from gitm.agent.owners.wording import coordinates
+from gitm.servers.mcp.reports import observation
 
 
 def replies(household, *lines):
@@ -82,3 +83,15 @@ def test_a_failure_names_its_cause(household, scene):
     buried, *chestless = replies(household, "go to 6 58 6", "take 2 logs from the chest", "empty the chest")
     assert "I dig and build nothing near home" in buried
     assert chestless == ['I was given no chest. Stand beside one and say "use this chest".'] * 2
+
+
+def test_ore_that_it_has_mined_is_not_remembered_and_what_is_left_of_the_vein_is(household, scene):
+    scene.fill("iron_ore", (28, 64, 3), (29, 64, 3))
+    session = household.start(inventory={"stone_pickaxe": 1})
+    question = "where is the iron ore"
+    told = replies(household, question, "mine 1 iron ore", question)
+    assert [reply.partition(" at ")[2] for reply in told[::2]] == ["28 64 3.", "29 64 3."]
+    assert observation(session)["remembered"]["iron_ore"] == (29, 64, 3)
+    household.run("mine 1 iron ore")
+    assert "iron_ore" not in observation(session)["remembered"]
+    assert replies(household, question) == ["I know of no iron ore."]
