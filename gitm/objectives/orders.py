@@ -30,6 +30,7 @@ QUESTIONS: tuple[Verb, ...] = (
 )  # fmt: skip
 NOTES: tuple[Verb, ...] = ("set_home", "name_place", "forget", "use_chest", "locate")  # these take no game time
 LASTING: tuple[Verb, ...] = ("follow", "guard", "stay")
+_ERRANDS: tuple[Verb, ...] = ("goal", "go", "give", "store", "empty_chest")
 HOME, IT, EVERYTHING, CHEST, VILLAGE = "home", "it", "everything", "chest", "village"
 
 _YOU, _WHAT_IS, _HERE = r"(?:you|u|ya)", r"(?:what is|what'?s)", r"(?:(?:this|that)(?: place| spot)?|here)"
@@ -132,7 +133,7 @@ def read_order(known: Known, text: str) -> tuple[Step, ...]:
         raise InputError(f"That is longer than {LONGEST_GOAL} characters.")
     steps, parts = list[Step](), sentences(known.facts, _with_whole_coordinates(unicodedata.normalize("NFC", text)))
     for joint, clause in (pair for sentence in parts for pair in _clauses(sentence)):
-        if steps and _is_last_stop(joint, clause):
+        if steps and steps[-1].verb in _ERRANDS and _is_last_stop(joint, clause):
             continue
         if step := _command(known, _plain(clause)):
             steps.append(step)

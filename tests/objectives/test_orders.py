@@ -68,6 +68,11 @@ def test_each_command_is_read_in_the_words_that_players_use(known, step):
     assert {text: read_order(known, text) for text in WORDINGS[step]} == dict.fromkeys(WORDINGS[step], (step,))
 
 
+@pytest.mark.parametrize("text", ["stay there and stop", "come here and stop", "get 3 logs, stop"])
+def test_a_stop_that_does_not_close_an_errand_is_kept(known, text):
+    assert read_order(known, text)[-1] == Step("stop")
+
+
 def test_commands_and_goals_follow_each_other_in_one_line(known):
     text = "Stop. Get 2 logs and 3 dirt, then put them in the chest, remember this as shed and go to shed"
     assert read_order(known, text) == (
