@@ -117,6 +117,16 @@ def test_armed_it_builds_on_through_the_dusk(scene):
     assert not any("take shelter" in event.feedback.reflexes for event in scene.events if isinstance(event, FedBack))
 
 
+@pytest.mark.parametrize(("time", "swords"), [(0, 0), (8000, 1)])
+def test_it_makes_a_sword_first_if_the_building_may_last_into_the_night(scene, time, swords):
+    scene.world.difficulty = "normal"
+    scene.set_time(time)
+    scene.spawn(**HOUSE, cobblestone=2, stick=1, crafting_table=1)
+    site = Site(scene)
+    site.build("house", until=lambda: site.origin)
+    assert site.origin and site.player.count(["stone_sword"]) == swords
+
+
 def test_a_pen_is_closed_from_outside(scene):
     scene.spawn(spruce_fence=23, spruce_fence_gate=1)
     site = Site(scene)

@@ -48,6 +48,7 @@ class Outlook:
     deep: bool
     waits: bool  # the next goal, for the night
     daylight: float  # seconds of it that are left
+    works_late: bool  # the next goal's one action may run into the night, with no errand in between
 
 
 def next_errand(
@@ -129,15 +130,17 @@ def provisions(facts: GameFacts, state: State, tree: GoalTree) -> Iterator[Objec
     """The weapon and the food that the state and the goals ahead call for, the most pressing first."""
     if state.peaceful or kind_of(tree.steps[0]).is_fight:
         return
-    lasting = kind_of(tree.steps[0]).is_long
+    kind, daylight = kind_of(tree.steps[0]), timing.until_night(state.time_of_day)
+    lasting, work = kind.is_long, kind.unbroken_seconds(tree.steps[0])
     sources = [source for goal in tree.steps if (source := facts.easiest_source(goal.source))]
     outlook = Outlook(
         long=lasting or state.food < timing.FULL_FOOD or any(source.night or facts.trek(source) for source in sources),
         deep=any(source.y is not None for source in sources),
         waits=lasting or bool(tree.steps[0].source and sources and sources[0].night),
-        daylight=timing.until_night(state.time_of_day),
+        daylight=daylight,
+        works_late=work > 0 and daylight <= work + EVENING,
     )
-    if outlook.long or outlook.deep:
+    if outlook.long or outlook.deep or outlook.works_late:
         yield from _weapon(facts, state, outlook, at_work=tree.steps[0].method == "craft")
     yield from _food(facts, state, outlook, spare_food(facts, state.inventory, tree.uses()))
 
@@ -165,7 +168,7 @@ def _weapon(facts: GameFacts, state: State, outlook: Outlook, *, at_work: bool) 
         return
     has_stone = sum(held.get(item, 0) for item in facts.groups["any_cobblestone"]) >= 2
     has_wood = any(item in held for item in ("stick", *facts.groups["planks"], *facts.groups["log"]))
-    if (has_stone and has_wood and not at_work) or outlook.daylight <= EVENING or outlook.waits:
+    if (has_stone and has_wood and not at_work) or outlook.daylight <= EVENING or outlook.waits or outlook.works_late:
         yield Objective(name=WEAPON, count=held.get(WEAPON, 0) + 1)
 
 

@@ -17,6 +17,7 @@ from gitm.records.wording import first_few
 
 BATCHES = (24, 12, 6, 1)  # slots of materials; the smaller sizes are for those that take room to make
 SCAFFOLDS_PER_LAYER, MOST_SCAFFOLDS = 3, 64
+SECONDS_A_BLOCK = 2  # to walk to its cell and place it
 LOW = 2  # layers, which are built from the ground
 
 Layers = Sequence[Mapping[str, int]]
@@ -55,6 +56,9 @@ class ConstructKind(ObjectiveKind):
             return Prerequisites([], None, reason)
         narrowed = partial(_next_batch, facts, schematic, goal, state)
         return narrowed(lambda needs: True)._replace(narrowed=narrowed)
+
+    def unbroken_seconds(self, goal: Goal) -> float:
+        return SECONDS_A_BLOCK * sum(goal.material.values())
 
     def rule_plan(self, facts: GameFacts, query: Query, search: list[Action]) -> list[Action]:
         goal = query.goal

@@ -101,6 +101,10 @@ class ObjectiveKind:
         """The prerequisites, and the goal filled in for this kind. `goal.count` is how much is left to do."""
         return Prerequisites([], goal)
 
+    def unbroken_seconds(self, goal: Goal) -> float:
+        """Roughly how long the goal's one action takes, if that can be minutes."""
+        return 0
+
     def rule_plan(self, facts: GameFacts, query: Query, search: list[Action]) -> list[Action]:
         """The rule planner's actions. Those in `search` bring the goal's source into sight."""
         count = 1 if self.one_at_a_time else query.goal.count
