@@ -83,6 +83,7 @@ class Owner:
     def walk_to(self, offset):
         interface = Interface(self.body, self.resources.facts, self.resources.palette, lambda event: None, guest=True)
         interface.player.base.set_home(self.home)
+        start = self.body.status().position
 
         def walk():
             yield from interface.run(Action(name="go_to", args={"at": list(self.at(offset))}))
@@ -90,7 +91,7 @@ class Owner:
             yield from travel(interface.player, exactly, 600, lambda: False)
 
         scheduler.run(self.body, [scheduler.Actor(self.body, walk())], self.body.tick + 1800)
-        self.log(f"{NAME} has walked to {self.body.status().position}")
+        self.log(f"{NAME} has walked from {start} to {self.body.status().position}")
 
     def holds(self, name):
         return self.count(name, self.body.status().inventory)
