@@ -15,7 +15,7 @@ from gitm.agent.owners.wording import in_plain_words, quoted
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface.interface import Interface
 from gitm.objectives.orders import LASTING, NOTES, QUESTIONS, Step
-from gitm.records.errors import BudgetError, InputError, NoAnswerError
+from gitm.records.errors import BudgetError, InputError, ModelError, NoAnswerError
 from gitm.world.primitives import Wait
 
 BRIEFLY = 10 * TICKS_PER_SECOND  # to follow, guard or stay, where nobody is there to end it
@@ -51,7 +51,7 @@ class OwnerOrders(Orders):
         """The open orders, less questions that wait for their turn."""
         return [one for one in tuple(self.queue) if not one.is_question]
 
-    def end(self, order: Order, status: OrderStatus, reply: str, *, quietly: bool = False) -> None:
+    def end(self, order: Order, status: OrderStatus, reply: str, *, quietly: bool = False, private: str = "") -> None:
         if order in self.queue:
             if order is self.queue[0]:
                 self._runner.forget_step()
@@ -59,7 +59,11 @@ class OwnerOrders(Orders):
                 self._idling.linger()
             self.queue.remove(order)
         self._on_end()
-        self._outbox.end(order, status, reply, quietly=quietly)
+        self._outbox.end(order, status, reply, quietly=quietly, private=private)
+
+    def fail_for_model(self, order: Order, error: ModelError) -> None:
+        """A provider's error may quote its address or a part of the key, so the chat does not get it."""
+        self.end(order, "failed", "I could not ask my model.", private=str(error))
 
     def stop_all(self) -> int:
         """Cancel every open order, and return how many there were. Questions that wait are answered now."""

@@ -34,7 +34,7 @@ from gitm.objectives.orders import (
     without_address,
 )
 from gitm.planner.prompt import state_lines
-from gitm.records.errors import BudgetError, GitmError, InputError
+from gitm.records.errors import BudgetError, GitmError, InputError, ModelError
 from gitm.records.wording import plural
 
 MOST_QUEUED = 50  # orders from the chat
@@ -221,6 +221,9 @@ class Conversation:
             return
         try:
             reply = future.result()
+        except ModelError as error:
+            self._orders.fail_for_model(order, error)
+            return
         except GitmError as error:
             if isinstance(error, BudgetError):
                 self._llm = None

@@ -28,11 +28,11 @@ class Outbox:
         self._send(order, text)
         order.note_reply(text)
 
-    def end(self, order: Order, status: OrderStatus, text: str, *, quietly: bool = False) -> None:
-        """Give an order its last reply. A quiet one is only recorded."""
+    def end(self, order: Order, status: OrderStatus, text: str, *, quietly: bool = False, private: str = "") -> None:
+        """Give an order its last reply. A quiet one is only recorded. The `private` part stays out of the chat."""
         if not quietly:
-            self._send(order, text)
-        order.end(status, text)
+            self._send(order, text, private)
+        order.end(status, f"{text} {private}".strip())
 
     def announce(self, text: str, *, in_chat: bool) -> None:
         """Tell of something that no order asked about, such as a death."""
@@ -45,11 +45,11 @@ class Outbox:
         while self._lines and self._body.say_now(self._lines[0]):
             self._lines.popleft()
 
-    def _send(self, order: Order, text: str) -> None:
-        self._show(printable(text))
+    def _send(self, order: Order, text: str, private: str = "") -> None:
+        self._show(printable(f"{text} {private}".strip()))
         if order.speaker:
             self._whispers_to = order.speaker if order.is_whisper else None
-            self._enqueue(text, self._whispers_to)
+            self._enqueue(text + " My terminal has the details." * bool(private), self._whispers_to)
 
     def _enqueue(self, text: str, to: str | None) -> None:
         lines = textwrap.wrap(text, LONGEST_LINE, max_lines=MOST_LINES, placeholder=" ...")

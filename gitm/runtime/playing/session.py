@@ -207,7 +207,7 @@ class PlaySession(Session):
         except Exception as error:
             order, is_fatal = self.orders.current, isinstance(error, InfrastructureError) or is_interrupt(error)
             if isinstance(error, ModelError) and order:
-                self.orders.end(order, "failed", f"I could not ask my model. {error}")
+                self.orders.fail_for_model(order, error)
             elif is_fatal or not order:
                 raise
             else:

@@ -58,6 +58,19 @@ def test_a_failing_model_is_reported_and_the_bot_lives_on(household):
     assert "401" in talk.reply and "could not ask my model" in goal.reply
 
 
+def test_a_providers_error_is_shown_on_the_terminal_and_not_in_the_chat(household):
+    with serving(lambda query: Reply("no such key as sk-1234", status=401)) as (url, _):
+        session = household.start(model=settings(url))
+        for text in ("tell me a joke", "get a log"):
+            session.order(text, "Alex")
+        session.finish()
+        session.serve()
+        session.leave()
+    chat = [line.text for line in household.said]
+    assert sum("401" in reply for reply in household.replies) == 2 == sum("could not ask" in line for line in chat)
+    assert not any("401" in line or "127.0.0.1" in line for line in chat)
+
+
 def test_once_the_budget_is_spent_it_says_so_and_plans_by_rules(household):
     with serving(sensible) as (url, requests):
         household.start(model=settings(url, max_calls=1))
