@@ -163,3 +163,9 @@ def test_a_file_from_the_terminal_gets_a_name_that_follows_its_content(facts, ho
 
 def test_the_instruction_of_a_task_is_handed_no_blueprint(facts):
     assert all(read_instruction(facts, text)[0].is_free for text in ("Build a house", "Build a shelter"))
+
+
+def test_a_group_of_which_only_some_items_can_be_placed_is_left_out(resources):
+    cells = {(x, 0, 0): BlockState.parse(name) for x, name in enumerate(["food", "planks"])}
+    schematic = Schematic(resources.facts, "table", cells)
+    assert (schematic.left_out, total(schematic.materials())) == ({"food": 1}, {"planks": 1})

@@ -118,7 +118,9 @@ class Schematic:
         if crop := next((crop for crop in facts.crops if name in (crop.block, crop.young)), None):
             return Piece(crop.seed, (crop.young, crop.block), method="sow")
         material = fixtures.plain(name)
-        if not (blocks := [block.name for item in facts.members(material) if (block := self._placed(item))]):
+        items = [item for item in facts.members(material) if item in facts.items]
+        blocks = [block.name for item in items if (block := self._placed(item))]
+        if not blocks or len(blocks) < len(items):  # as of "food", of which little can be placed
             return None
         if "facing" not in properties:
             properties = {**properties, **self._facing(at, blocks[0])}
@@ -130,7 +132,7 @@ class Schematic:
         return Piece(material, tuple(dict.fromkeys(blocks + hung)), chosen)
 
     def _placed(self, item: str) -> Block | None:
-        block = self._facts.placed(item) if item in self._facts.items else None
+        block = self._facts.placed(item)
         return block if block and block.name != "air" else None
 
     def _facing(self, at: Position, block: str) -> Mapping[str, str]:
