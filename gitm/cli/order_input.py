@@ -2,6 +2,7 @@
 
 import codecs
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
@@ -30,7 +31,7 @@ def batches(read: Callable[[int], bytes | None]) -> Iterator[list[str]]:
         data = read(CHUNK)
 
 
-def read_orders(session: "PlaySession", *, stay: bool) -> None:
+def read_orders(session: "PlaySession", is_unreadable: threading.Event, *, stay: bool) -> None:
     """Give the session every line of standard input. At its end the session finishes, unless it is to stay."""
     try:
         stream = sys.stdin.buffer
@@ -41,6 +42,7 @@ def read_orders(session: "PlaySession", *, stay: bool) -> None:
                 orders[-READ_AHEAD].wait()
     except UnicodeDecodeError:
         output.tell("Standard input is not UTF-8 text, so no more orders are read from it. Save it as UTF-8.", "red")
+        is_unreadable.set()
     except (OSError, ValueError, AttributeError):  # it is closed, as under nohup
         pass
     if not stay:

@@ -32,7 +32,7 @@ def test_a_script_as_windows_saves_it_is_carried_out_and_gives_the_same_result_a
 
 def test_a_script_that_is_not_utf_8_is_refused_with_the_cause(home, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(SCRIPT.encode("utf-16"))))
-    assert "not UTF-8" in in_process.gitm("play", "--seed", 1).stderr
+    assert "not UTF-8" in in_process.gitm("play", "--seed", 1, status=2).stderr
 
 
 def test_a_reply_that_standard_output_cannot_encode_is_escaped(home):

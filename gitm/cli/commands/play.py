@@ -60,7 +60,8 @@ def play(
             output.tell("No --owner is given, so the chat is not read. Orders come only from standard input.", "yellow")
         if sys.stdin and sys.stdin.isatty():
             output.tell('Type an order, such as "get 12 logs" or "help". Ctrl-D finishes the orders, and Ctrl-C exits.')
-        threading.Thread(target=read_orders, args=(session,), kwargs={"stay": stay}, daemon=True).start()
+        is_unreadable = threading.Event()
+        threading.Thread(target=read_orders, args=(session, is_unreadable), kwargs={"stay": stay}, daemon=True).start()
         handler = signal.signal(signal.SIGTERM, lambda *_: session.close())
         try:
             session.serve()
@@ -79,4 +80,4 @@ def play(
         output.tell("Standard input has ended. To keep the bot on the server without a terminal, add --stay.", "yellow")
     if as_json:
         output.print_json(summary)
-    raise typer.Exit(exit_status)
+    raise typer.Exit(exit_status or InputError.exit_status * is_unreadable.is_set())
