@@ -22,6 +22,10 @@ from gitm.world.primitives import OpenChest, Say, Stash, Wait
 NAME, BOT = "Owner", "gitm"
 
 
+class OwnerError(Exception):
+    """The owner could not do its own part."""
+
+
 class Owner:
     """Each method plays in real time until it is through. The owner has no reflexes, and breaks nothing."""
 
@@ -80,15 +84,17 @@ class Owner:
         """The bot's first line from that number on in which the pattern is found."""
         return next((line for line in self.replies[since:] if re.search(pattern, line.text)), None)
 
-    def walk_to(self, offset):
+    def walk_to(self, offset, *, to_touch=False):
+        """Walk into that cell, or within reach of the block there. A creeper may have taken the cell's floor."""
         interface = Interface(self.body, self.resources.facts, self.resources.palette, lambda event: None, guest=True)
         interface.player.base.set_home(self.home)
         start = self.body.status().position
 
         def walk():
-            yield from interface.run(Action(name="go_to", args={"at": list(self.at(offset))}))
-            exactly = Destination.around(self.at(offset), 0, below=0, above=0)
-            yield from travel(interface.player, exactly, 600, lambda: False)
+            at = self.at(offset)
+            yield from interface.run(Action(name="go_to", args={"at": list(at)}))
+            aim = Destination.touching(at) if to_touch else Destination.around(at, 0, below=0, above=0)
+            yield from travel(interface.player, aim, 600, lambda: False)
 
         scheduler.run(self.body, [scheduler.Actor(self.body, walk())], self.body.tick + 1800)
         self.log(f"{NAME} has walked from {start} to {self.body.status().position}")
@@ -103,10 +109,12 @@ class Owner:
         return min((math.dist(one.at, self.at(offset)) for one in self.body.players() if one.name == BOT), default=999)
 
     def chest(self, offset, put=()):
-        """Put items into a chest within reach, and return what it holds."""
+        """Put items into a chest, and return what it holds."""
+        if not self.do(OpenChest(self.at(offset))):
+            self.walk_to(offset, to_touch=True)
         for primitive in [*(Stash(self.at(offset), *pair) for pair in dict(put).items()), OpenChest(self.at(offset))]:
             if not (self.do(primitive) or self.do(primitive)):
-                raise RuntimeError(f"The owner could not use the chest at {offset}: {self.body.outcome().reason}.")
+                raise OwnerError(f"The owner could not use the chest at {offset}: {self.body.outcome().reason}.")
         return Counter(self.body.status().chest)
 
     def blocks(self, cells):
@@ -116,6 +124,11 @@ class Owner:
         mirror.fetch_around(self.home, 32)
         blocks = {at: self.resources.palette.blocks[mirror[at]] for at in cells}
         return {at: (one.name, dict(self.body.properties(at)) if one.swings else {}) for at, one in blocks.items()}
+
+    def explosions(self):
+        """Where there was one since the owner joined, as offsets from home."""
+        blasts = json.loads(self._hurts.explosions())
+        return [[a - b for a, b in zip(at, self.home, strict=True)] for at in blasts]
 
     def hurts(self):
         """The mobs that were hurt or killed since the last call, each as its name and position."""

@@ -7,7 +7,7 @@ import sys
 from contextlib import contextmanager
 
 from benchmarks.live_in.orders import BY_THE_CHEST, LAWN, Orders
-from benchmarks.live_in.owner import BOT, NAME
+from benchmarks.live_in.owner import BOT, NAME, OwnerError
 from tests import bases
 
 GIVEN = {"bread": 12, "iron_ingot": 3}
@@ -57,7 +57,7 @@ def live_in(owner, stage, address, *, short=False, minutes=60, patience=600):
     with playing(owner, address, report) as process:
         for number, (name, give) in enumerate(script.items()):
             owner.wait(started + number * minutes * 60 / len(script) - owner.seconds)
-            report["orders"][name] = process.poll() is None and bool(give())
+            report["orders"][name] = process.poll() is None and _is_done(owner, give)
             owner.log(f"== {name}: {'done' if report['orders'][name] else 'NOT done'}")
         owner.wait(started + minutes * 60 - owner.seconds)
     after = owner.blocks(before)
@@ -68,6 +68,7 @@ def live_in(owner, stage, address, *, short=False, minutes=60, patience=600):
         "minutes": round((owner.seconds - started) / 60, 1),
         "base_changed": {str(at): change for at, change in changed.items() if at in cells},
         "lawn_changed": {str(at): change for at, change in changed.items() if at not in cells},
+        "explosions": owner.explosions(),
         "cows": [cows, _cows(owner)],
         "cows_hurt": sum(name == "cow" and _is_in_the_pen(owner, at) for name, at in owner.hurts()),
         "chests_touched": [str(at) for at in chests if now[at] != chests[at]],
@@ -81,6 +82,14 @@ def bring_a_diamond(owner, address):
         report["delivered"] = Orders(owner, None, DIAMOND_SECONDS).bring("bring me a diamond", "diamond", 1)
         report["minutes"] = round((owner.seconds - started) / 60, 1)
     return report | {"diamonds_held_by_the_owner": [before, owner.holds("diamond")]}
+
+
+def _is_done(owner, give):
+    try:
+        return bool(give())
+    except OwnerError as error:
+        owner.log(error)
+        return False
 
 
 def _private_chests(owner, offsets, put=()):
