@@ -1,28 +1,31 @@
 """What the agent does while it has no orders. None of it asks a model."""
 
 import math
+from contextlib import suppress
 
 from gitm.agent.assignment import Script
-from gitm.agent.goal_sources.upkeep import IdleUpkeep
+from gitm.agent.goal_sources.upkeep import WEAPON, IdleUpkeep
 from gitm.agent.owners.steps import StepError, StepRunner
-from gitm.game.timing import SUNLESS, TICKS_PER_SECOND
+from gitm.game.timing import SUNLESS, TICKS_PER_SECOND, until_night
 from gitm.interface.interface import Interface
+from gitm.interface.reflexes.shelter import is_helpless
 from gitm.interface.skills.night import is_indoors_at_home, spend_night
 from gitm.world.primitives import Wait
 
 LINGER = 60 * TICKS_PER_SECOND  # where an order ended, for the owner's next one
 NEAR_HOME = 8  # blocks
 RETRY_TICKS = 300 * TICKS_PER_SECOND  # after a way home was not found
+AFTERNOON = 300  # seconds before the night, from which it sees to a weapon
 PAUSE = 2 * TICKS_PER_SECOND
 
 
 class Idling:
-    """Fetches its things after a death, gets food, goes home, and spends the night indoors."""
+    """Fetches its things after a death, gets food and a sword, goes home, and spends the night indoors."""
 
     def __init__(self, interface: Interface, runner: StepRunner) -> None:
         self._interface, self._player, self._runner = interface, interface.player, runner
         self._upkeep = IdleUpkeep(interface)
-        self._leaves_at = 0
+        self._leaves_at = self._arms_at = 0
         self._is_lost = False
         self.doing = "waiting"
 
@@ -38,12 +41,23 @@ class Idling:
         if player.status.tick >= self._leaves_at:
             self.doing = "getting food"
             yield from self._upkeep.errand(until=lambda: False)
+            yield from self._arm()
             yield from self._go_home()
             if player.status.time_of_day in SUNLESS and not self._is_lost:
                 self.doing = "spending the night at home"
                 yield from spend_night(player)
         self.doing = "waiting"
         yield from player.do(Wait(PAUSE))
+
+    def _arm(self) -> Script[None]:
+        """Make a sword before dark, since without one it hides all night, and orders wait. It tries once a day."""
+        player, now = self._player, self._player.status
+        is_due = 0 < until_night(now.time_of_day) <= AFTERNOON and now.tick >= self._arms_at
+        if is_due and now.difficulty != "peaceful" and is_helpless(player, now, health=0):
+            self.doing = "making a sword for the night"
+            with suppress(StepError):
+                yield from self._runner.obtain(WEAPON, until=lambda: not until_night(player.status.time_of_day))
+            self._arms_at = player.status.tick + AFTERNOON * TICKS_PER_SECOND
 
     def _go_home(self) -> Script[None]:
         player, home = self._player, self._player.base.home

@@ -92,6 +92,12 @@ class StepRunner:
         if not (yield from run_action(Action(name="go_to", args={"at": [*at]}))).ok:
             yield from self._by_rules(read_objectives(self._player.facts, f"go to {coordinates(at)}"))
 
+    def obtain(self, item: str, until: Callable[[], bool]) -> Script[None]:
+        """Get an item for its own use, without using up what it got last."""
+        kept = Counter(self._kept()) & Counter(self._player.status.inventory)
+        held = [Objective(name=name, count=count) for name, count in kept.items()]
+        yield from self._by_rules([*held, Objective(name=item)], until)
+
     def last(self, order: Order, step: Step, ticks: int | None = None) -> Script[None]:
         """Follow, guard or stay: without end, or for so many ticks after it has come to the owner."""
         player = self._player

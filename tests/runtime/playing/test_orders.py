@@ -156,6 +156,20 @@ def test_idle_it_lingers_and_then_goes_home_unless_it_was_told_to_stay(household
     assert math.dist(scene.body.position, (0, 64, 0)) < 5
 
 
+@pytest.mark.parametrize(("difficulty", "time", "swords"), [("easy", 7000, 1), ("easy", 0, 0), ("peaceful", 7000, 0)])
+def test_idle_in_the_afternoon_it_makes_a_sword_and_keeps_what_it_got(household, scene, difficulty, time, swords):
+    scene.world.difficulty = difficulty
+    scene.set_time(time)
+    session = household.start(keeps_time=True, inventory={"cobblestone": 2})
+    order = session.order("2 logs")
+    household.play(50)
+    logs = scene.body.status().inventory["birch_log"]
+    household.play(150)
+    held = scene.body.status().inventory
+    assert order.status == "done" and held.get("stone_sword", 0) == swords and held["birch_log"] >= logs
+    assert math.dist(scene.body.position, (0, 64, 0)) < 9
+
+
 def test_other_threads_give_orders_and_the_clock_stands_still_between_them(household, scene):
     session = household.start()
     (serving := threading.Thread(target=session.serve, daemon=True)).start()
