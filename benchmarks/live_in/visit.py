@@ -14,6 +14,7 @@ GIVEN = {"bread": 12, "iron_ingot": 3}
 PRIVATE = {"oak_log": 16, "cobblestone": 32, "torch": 8}  # in each: just what the bot is asked for
 STOCK = GIVEN | {item: count * len(bases.PRIVATE_CHESTS) for item, count in PRIVATE.items()}
 DIAMOND_SECONDS = 1800
+SHORT_WAIT = 30  # seconds, which are not worth going indoors for
 
 
 @contextmanager
@@ -56,10 +57,10 @@ def live_in(owner, stage, address, *, short=False, minutes=60, patience=600):
     script = orders.short() if short else orders.full()
     with playing(owner, address, report) as process:
         for number, (name, give) in enumerate(script.items()):
-            owner.wait(started + number * minutes * 60 / len(script) - owner.seconds)
+            _wait_indoors(owner, started + number * minutes * 60 / len(script))
             report["orders"][name] = process.poll() is None and _is_done(owner, give)
             owner.log(f"== {name}: {'done' if report['orders'][name] else 'NOT done'}")
-        owner.wait(started + minutes * 60 - owner.seconds)
+        _wait_indoors(owner, started + minutes * 60)
     after = owner.blocks(before)
     changed = {at: (before[at], after[at]) for at in before if _differs(before[at], after[at])}
     now = _private_chests(owner, chests)
@@ -82,6 +83,17 @@ def bring_a_diamond(owner, address):
         report["delivered"] = Orders(owner, None, DIAMOND_SECONDS).bring("bring me a diamond", "diamond", 1)
         report["minutes"] = round((owner.seconds - started) / 60, 1)
     return report | {"diamonds_held_by_the_owner": [before, owner.holds("diamond")]}
+
+
+def _wait_indoors(owner, until):
+    """Spend a long wait in the house, and come back. A player who stands still in the open draws creepers there."""
+    stood = tuple(a - b for a, b in zip(owner.body.status().position, owner.home, strict=True))
+    goes_in = until - owner.seconds > SHORT_WAIT and stood not in (bases.IN_THE_CABIN, bases.IN_THE_HOUSE)
+    if goes_in:
+        owner.walk_to(bases.IN_THE_HOUSE)
+    owner.wait(until - owner.seconds)
+    if goes_in:
+        owner.walk_to(stood)
 
 
 def _is_done(owner, give):
