@@ -63,7 +63,7 @@ def live_in(owner, stage, address, *, short=False, minutes=60, patience=600):
         _wait_indoors(owner, started + minutes * 60)
     after = owner.blocks(before)
     changed = {at: (before[at], after[at]) for at in before if _differs(before[at], after[at])}
-    now = _private_chests(owner, chests)
+    now = _private_chests(owner, [at for at in chests if after[owner.at(at)][0] == "chest"])
     return report | {
         "done": sum(report["orders"].values()),
         "minutes": round((owner.seconds - started) / 60, 1),
@@ -72,7 +72,7 @@ def live_in(owner, stage, address, *, short=False, minutes=60, patience=600):
         "explosions": owner.explosions(),
         "cows": [cows, _cows(owner)],
         "cows_hurt": sum(name == "cow" and _is_in_the_pen(owner, at) for name, at in owner.hurts()),
-        "chests_touched": [str(at) for at in chests if now[at] != chests[at]],
+        "chests_touched": [str(at) for at in chests if now.get(at) != chests[at]],
     }
 
 
