@@ -52,6 +52,9 @@ class Owner:
     def at(self, offset):
         return tuple(a + b for a, b in zip(self.home, offset, strict=True))
 
+    def offset_of(self, at):
+        return tuple(a - b for a, b in zip(at, self.home, strict=True))
+
     def do(self, primitive):
         self.body.start(primitive)
         while self.body.outcome() is None:
@@ -127,8 +130,7 @@ class Owner:
 
     def explosions(self):
         """Where there was one since the owner joined, as offsets from home."""
-        blasts = json.loads(self._hurts.explosions())
-        return [[a - b for a, b in zip(at, self.home, strict=True)] for at in blasts]
+        return [self.offset_of(at) for at in json.loads(self._hurts.explosions())]
 
     def hurts(self):
         """The mobs that were hurt or killed since the last call, each as its name and position."""

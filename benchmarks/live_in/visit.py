@@ -87,7 +87,7 @@ def bring_a_diamond(owner, address):
 
 def _wait_indoors(owner, until):
     """Spend a long wait in the house, and come back. A player who stands still in the open draws creepers there."""
-    stood = tuple(a - b for a, b in zip(owner.body.status().position, owner.home, strict=True))
+    stood = owner.offset_of(owner.body.status().position)
     goes_in = until - owner.seconds > SHORT_WAIT and stood not in (bases.IN_THE_CABIN, bases.IN_THE_HOUSE)
     if goes_in:
         owner.walk_to(bases.IN_THE_HOUSE)
