@@ -170,6 +170,16 @@ def test_idle_in_the_afternoon_it_makes_a_sword_and_keeps_what_it_got(household,
     assert math.dist(scene.body.position, (0, 64, 0)) < 9
 
 
+def test_idle_at_home_it_only_waits_and_plans_nothing(household, scene):
+    household.start(keeps_time=True)
+    household.play(10)
+    scene.events.clear()
+    household.play(300)
+    *steps, last = [event.primitive.split()[0] for event in scene.events if event.kind == "step"]
+    assert (set(steps), last) == ({"wait"}, "stop") and len(steps) <= 150
+    assert {event.kind for event in scene.events} == {"step"}
+
+
 def test_other_threads_give_orders_and_the_clock_stands_still_between_them(household, scene):
     session = household.start()
     (serving := threading.Thread(target=session.serve, daemon=True)).start()
