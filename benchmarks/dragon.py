@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from gitm.game import end
+from gitm.game.dimensions import end
 from gitm.game.hitboxes import cell_of
 from gitm.game.rows import END
 from gitm.game.timing import TICKS_PER_SECOND
@@ -29,7 +29,7 @@ from gitm.runtime.world_factory import make_world
 from gitm.world import scheduler
 from gitm.world.embedded.levels.end_platform import make_end_platform
 from gitm.world.embedded.world import EmbeddedWorld
-from gitm.world.large_mobs import part_in_reach
+from gitm.world.mechanics.large_mobs import part_in_reach
 from gitm.world.primitives import Attack
 from gitm.world.scheduler import Routine
 

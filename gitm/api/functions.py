@@ -21,7 +21,7 @@ from gitm.records.plans import Goal, Objective, Plan, Query, State
 from gitm.records.results import Result, Summary
 from gitm.runtime.custom.agent import OwnAgent
 from gitm.runtime.custom.scorer import OwnScorer
-from gitm.runtime.outline import Outline, Outliner
+from gitm.runtime.outlining.outline import Outline, Outliner
 from gitm.runtime.recording import new_log_folder
 from gitm.runtime.resources import NO_EXTRAS, load_resources
 from gitm.runtime.solving import new_episode, play_and_keep

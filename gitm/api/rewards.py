@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from gitm.game import names
 from gitm.game.facts import GameFacts
 from gitm.records.errors import InputError
-from gitm.runtime.referee import Referee
+from gitm.runtime.referees.referee import Referee
 
 Milestones = dict[tuple[str, ...], float]  # the reward for first holding any of those items
 

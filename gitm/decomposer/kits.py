@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
 from gitm.game import timing
-from gitm.game.end_portal import FRAME
+from gitm.game.dimensions.end_portal import FRAME
+from gitm.game.dimensions.portals import END_PORTAL
 from gitm.game.facts import GameFacts
-from gitm.game.portals import END_PORTAL
 from gitm.interface.supplies import is_armed
 from gitm.objectives.kinds.kind import count_held
 from gitm.records.plans import Goal, Objective, State

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Collection, Iterator, Mapping
 
-from gitm.game.end_portal import STRONGHOLD
+from gitm.game.dimensions.end_portal import STRONGHOLD
 from gitm.game.facts import GameFacts
 
 LONGEST_NAME = 4  # words

@@ -14,8 +14,8 @@ from gitm.game.rows import OVERWORLD, Block, Dimension
 from gitm.interface.chat import Chat
 from gitm.interface.current_action import CurrentAction
 from gitm.interface.home_base import HomeBase
-from gitm.interface.perception.missed_drops import MissedDrops
 from gitm.interface.perception.rays import RAY_SETS
+from gitm.interface.perception.trackers.missed_drops import MissedDrops
 from gitm.interface.perception.voxel_map import Rows, any_among
 from gitm.interface.skills.stronghold.notes import StrongholdNotes
 from gitm.interface.skills.tool_choice import ToolChoice

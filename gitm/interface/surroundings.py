@@ -7,11 +7,11 @@ from gitm.interface.home_base import HomeBase
 from gitm.interface.navigation.compass import Compass
 from gitm.interface.navigation.obstacles import Obstacles
 from gitm.interface.navigation.toggled_doors import ToggledDoors
-from gitm.interface.perception.mob_tracker import MobTracker
-from gitm.interface.perception.people_tracker import PeopleTracker
 from gitm.interface.perception.places import Places
 from gitm.interface.perception.sight import Sight
-from gitm.interface.perception.trail import Trail
+from gitm.interface.perception.trackers.mob_tracker import MobTracker
+from gitm.interface.perception.trackers.people_tracker import PeopleTracker
+from gitm.interface.perception.visited.trail import Trail
 from gitm.interface.perception.voxel_map import VoxelMap
 from gitm.interface.protection.animals import AnimalProtection
 from gitm.interface.protection.block_protection import BlockProtection

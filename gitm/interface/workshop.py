@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Callable
 
+from gitm.game.dimensions.portals import Frame
 from gitm.game.palette import Position
-from gitm.game.portals import Frame
 from gitm.records.building import BuildingSite
 from gitm.world.scheduler import Routine
 from gitm.world.volume import RANGE

@@ -8,10 +8,10 @@ from typing import Literal
 
 from gitm import paths
 from gitm.game import digging, farming, names
-from gitm.game.end_portal import EYE, STRONGHOLD
+from gitm.game.dimensions.end_portal import EYE, STRONGHOLD
+from gitm.game.dimensions.structure_signs import EYES_TO_THROW, STRUCTURE_SIGNS
 from gitm.game.facts import GameFacts
 from gitm.game.rows import OVERWORLD, SILK_TOUCH, Block, BlockSource, Item, MobType, Recipe
-from gitm.game.structure_signs import EYES_TO_THROW, STRUCTURE_SIGNS
 from gitm.game.timing import SMELT
 from gitm.records.errors import InputError
 from gitm.records.plans import Record

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from gitm import __version__, paths
-from gitm.game.build import DATA_FILES, build_facts
-from gitm.game.build_eras import in_todays_names, tables_for
 from gitm.game.facts import GameFacts
+from gitm.game.facts_builder.build import DATA_FILES, build_facts
+from gitm.game.facts_builder.eras import in_todays_names, tables_for
 from gitm.records.errors import InfrastructureError, InputError
 
 GAME_VERSION = "1.21.4"

@@ -15,7 +15,7 @@ from gitm.agent.goal_sources.curriculum import CurriculumSource
 from gitm.agent.goal_sources.custom import CustomGoalSource
 from gitm.agent.goal_sources.task import TaskSource
 from gitm.agent.state import Stop
-from gitm.game.feats import FEATS
+from gitm.game.dimensions.feats import FEATS
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.llm.baselines import IDLE, baseline_for
 from gitm.llm.exchange import AnswerSource
@@ -32,8 +32,8 @@ from gitm.records.usage import Usage, total
 from gitm.runtime.custom.agent import AgentSession, OwnAgent, let_play
 from gitm.runtime.custom.scorer import EpisodeOutcome
 from gitm.runtime.custom.task_view import TaskView
-from gitm.runtime.planning_referees import ChecksReferee, OpenEndedReferee
-from gitm.runtime.referee import Referee, SoloReferee, TeamReferee, summed
+from gitm.runtime.referees.planning import ChecksReferee, OpenEndedReferee
+from gitm.runtime.referees.referee import Referee, SoloReferee, TeamReferee, summed
 from gitm.runtime.resources import NO_EXTRAS, Extras, Resources
 from gitm.runtime.session import Session
 from gitm.runtime.settings import Settings

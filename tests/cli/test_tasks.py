@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from gitm.cli.app import app
 from gitm.records.errors import InputError
-from gitm.runtime.outline import names_tasks
+from gitm.runtime.outlining.outline import names_tasks
 from tests.command import gitm
 
 pytestmark = pytest.mark.usefixtures("home")

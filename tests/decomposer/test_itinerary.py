@@ -11,7 +11,7 @@ from gitm.objectives.parser import read_objectives
 from gitm.planner.rules import RulePlanner
 from gitm.records.plans import Action, Feedback, Query, Sighting, State, Turn
 from gitm.records.settings import ModelSettings, Parts
-from gitm.runtime.outline import Outliner
+from gitm.runtime.outlining.outline import Outliner
 from gitm.runtime.settings import Settings
 from gitm.runtime.time_limits import settings_for
 from gitm.tasks.task import Task

@@ -5,7 +5,7 @@ import pytest
 
 from gitm.game.palette import MIN_Y
 from gitm.records.events import Reacted, Stepped
-from gitm.world.legality import require
+from gitm.world.mechanics.legality import require
 from gitm.world.primitives import Move
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import gitm
 from benchmarks import dragon
-from gitm.game import end
+from gitm.game.dimensions import end
 from gitm.interface.skills.boss import arena, crystals
 from gitm.records.events import Stepped
 from gitm.runtime.settings import Settings

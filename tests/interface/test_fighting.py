@@ -9,7 +9,7 @@ from gitm.interface.interface import Interface
 from gitm.interface.skills.fighting import combat
 from gitm.records.events import Sheltered, Stepped
 from gitm.world import scheduler
-from gitm.world.legality import require
+from gitm.world.mechanics.legality import require
 from gitm.world.primitives import USELESS_SHIELD, Attack, Place, RaiseShield
 from tests.scenes import Scene
 

@@ -12,10 +12,10 @@ from gitm.game.hitboxes import eye_of
 from gitm.game.palette import OPAQUE
 from gitm.game.timing import PRESETS
 from gitm.interface.perception.far_look import far_hits
-from gitm.interface.perception.footpaths import Footpaths
-from gitm.interface.perception.mob_tracker import MobTracker
 from gitm.interface.perception.targets.mob_target import MobTarget
-from gitm.interface.perception.track import Track
+from gitm.interface.perception.trackers.mob_tracker import MobTracker
+from gitm.interface.perception.visited.footpaths import Footpaths
+from gitm.interface.perception.visited.track import Track
 from gitm.interface.skills.exploring.quarrying import scaffold_count, stock_up
 from gitm.interface.skills.exploring.search import Search
 from gitm.objectives.parser import read_objectives

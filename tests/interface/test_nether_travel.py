@@ -5,7 +5,7 @@ import math
 import pytest
 
 from gitm.game import timing
-from gitm.interface.perception.track import Track
+from gitm.interface.perception.visited.track import Track
 from gitm.interface.skills.fighting import footwork
 from gitm.planner.search_policy import SearchPolicy
 from gitm.records.events import Stepped

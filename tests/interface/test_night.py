@@ -10,7 +10,7 @@ from gitm.interface.skills.indoors import is_indoors
 from gitm.records.events import Reacted, Stepped
 from gitm.world.embedded.owner import OwnerBody
 from gitm.world.embedded.rules.survival import SurvivalRules
-from gitm.world.legality import RefusedError
+from gitm.world.mechanics.legality import RefusedError
 from tests import bases
 from tests.bases import HOME, move_in, run
 

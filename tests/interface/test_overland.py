@@ -6,10 +6,10 @@ import pytest
 
 from gitm.game import timing
 from gitm.interface.navigation.headings import WAYS
-from gitm.interface.perception.track import Track
+from gitm.interface.perception.visited.track import Track
 from gitm.records.events import Planned
 from gitm.world.embedded.rules.boats import BoatRules
-from gitm.world.legality import RefusedError
+from gitm.world.mechanics.legality import RefusedError
 from gitm.world.primitives import Board
 from tests.interface.test_progress import steps, with_sea
 

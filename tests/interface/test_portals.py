@@ -2,7 +2,7 @@
 
 import pytest
 
-from gitm.game.portals import AXES
+from gitm.game.dimensions.portals import AXES
 from gitm.interface.interface import Interface
 from gitm.world.primitives import Wait
 from tests.scenes import Scene

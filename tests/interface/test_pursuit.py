@@ -2,8 +2,8 @@
 
 from gitm.agent.goal_sources.upkeep import Outlook, provisions
 from gitm.decomposer.goal_tree import GoalTree, Node
-from gitm.interface.perception.mob_tracker import MAX_ESCAPES
 from gitm.interface.perception.targets.mob_target import MobTarget
+from gitm.interface.perception.trackers.mob_tracker import MAX_ESCAPES
 from gitm.records.plans import Goal, Objective, State
 from gitm.world.embedded.levels.inventory import Slot
 

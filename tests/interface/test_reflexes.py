@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from gitm.records.events import MobsSeen, Reacted
-from gitm.world.legality import require
+from gitm.world.mechanics.legality import require
 from gitm.world.primitives import Move
 
 DUSK = 12600  # nothing burns any more, and it is too early to take shelter

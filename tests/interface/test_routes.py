@@ -11,7 +11,7 @@ from gitm.interface.interface import Interface
 from gitm.interface.navigation.headings import stride
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import never, travel
-from gitm.interface.perception.trail import GAP, Trail
+from gitm.interface.perception.visited.trail import GAP, Trail
 from gitm.records.events import Stepped
 from gitm.records.plans import Action
 from gitm.runtime.world_factory import make_world

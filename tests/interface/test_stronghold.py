@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from gitm.game.end_portal import frames_around
+from gitm.game.dimensions.end_portal import frames_around
 from gitm.interface.skills.stronghold.bearings import Bearing, estimate
 from gitm.interface.skills.stronghold.diving import dive_into_the_floor
 from gitm.world import scheduler

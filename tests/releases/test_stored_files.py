@@ -22,7 +22,7 @@ from gitm.game.palette import Palette
 from gitm.llm.log import read_log
 from gitm.records.events import Event, Said
 from gitm.records.results import Ablation, Comparison, GradedResult, Learning, Result, Summary
-from gitm.runtime.outline import TaskOutline
+from gitm.runtime.outlining.outline import TaskOutline
 from gitm.runtime.recording import Recording
 from gitm.runtime.storage.team_files import keep_memories, score_sheet
 from gitm.runtime.storage.trace import read_trace

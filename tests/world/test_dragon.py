@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from gitm.game import end
 from gitm.game.arrow_arcs import DRAG, GRAVITY, PLAYER_SPEED, arc_to
+from gitm.game.dimensions import end
 from gitm.game.hitboxes import cell_of
 from gitm.game.palette import SOLID
 from gitm.world.commands import CommandError, read_command

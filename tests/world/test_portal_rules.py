@@ -2,7 +2,7 @@
 
 import pytest
 
-from gitm.game.portals import AXES, Frame
+from gitm.game.dimensions.portals import AXES, Frame
 from gitm.world.primitives import Dig, Move, Sleep, Use, Wait
 from tests.scenes import Scene
 

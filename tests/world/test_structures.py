@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from gitm.game.end_portal import frames_around, inside
+from gitm.game.dimensions.end_portal import frames_around, inside
 from gitm.game.palette import MIN_Y, shifted
 from gitm.game.timing import PRESETS
 from gitm.world.embedded.levels.loot import draw_loot, loot_tables

@@ -13,8 +13,8 @@ from gitm.records.wording import plural
 from gitm.report.text import plain
 
 if TYPE_CHECKING:
-    from gitm.runtime.materials import MaterialList
-    from gitm.runtime.outline import Outline, TaskOutline
+    from gitm.runtime.outlining.materials import MaterialList
+    from gitm.runtime.outlining.outline import Outline, TaskOutline
 
 NoGather = Annotated[
     bool, typer.Option("--no-gather", help="Use only what is held; a crafting table, a furnace and fuel are granted.")
@@ -44,8 +44,8 @@ def plan(
     from gitm.objectives.inventory import read_inventory
     from gitm.planner.dry_run import fresh_uses
     from gitm.records.plans import State
-    from gitm.runtime.materials import blueprint_file, list_materials
-    from gitm.runtime.outline import Outliner, names_tasks
+    from gitm.runtime.outlining.materials import blueprint_file, list_materials
+    from gitm.runtime.outlining.outline import Outliner, names_tasks
     from gitm.runtime.resources import load_resources
     from gitm.tasks.loading import choose, load_tasks
 

@@ -12,7 +12,7 @@ from gitm.decomposer.llm.adding_up import DeadEndError, Totals, at_hand
 from gitm.decomposer.llm.named_routes import NamedRoutes
 from gitm.decomposer.llm.route_reply import RouteReply
 from gitm.game import names
-from gitm.game.end_portal import STRONGHOLD
+from gitm.game.dimensions.end_portal import STRONGHOLD
 from gitm.game.facts import GameFacts
 from gitm.game.rows import OVERWORLD, Dimension
 from gitm.objectives.kinds import kind_of

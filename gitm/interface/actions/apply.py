@@ -19,7 +19,7 @@ from gitm.interface.skills.portals.casting import is_a_pool
 from gitm.interface.skills.portals.quarry import quarry_obsidian
 from gitm.interface.skills.portals.site import OBSIDIAN
 from gitm.interface.skills.stations import collect_stations, work_at
-from gitm.world.legality import POURED
+from gitm.world.mechanics.legality import POURED
 from gitm.world.primitives import Use, UseOnMob, Wait
 from gitm.world.scheduler import Routine
 

@@ -11,8 +11,8 @@ from gitm.interface.actions.explore import search_further_off
 from gitm.interface.actions.spec import ActionSpec, Count, Name
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import travel
-from gitm.interface.perception.drop_watch import DropWatch
 from gitm.interface.perception.targets.mob_target import MobTarget
+from gitm.interface.perception.trackers.drop_watch import DropWatch
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.boss.fight import destroy_crystals, kill_boss
 from gitm.interface.skills.exploring.crossing import stop_for_a_pickaxe

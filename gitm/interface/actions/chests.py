@@ -13,7 +13,7 @@ from gitm.interface.skills.exploring.journeys import go_to
 from gitm.interface.skills.items import make_room, place_nearby
 from gitm.interface.skills.stations import find_or_place
 from gitm.records.wording import plural
-from gitm.world.legality import CHESTS
+from gitm.world.mechanics.legality import CHESTS
 from gitm.world.primitives import Fetch, OpenChest, Stash
 from gitm.world.scheduler import Routine
 

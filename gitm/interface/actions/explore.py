@@ -4,8 +4,9 @@ import math
 from contextlib import suppress
 from typing import Literal
 
-from gitm.game import end, timing
-from gitm.game.end_portal import FRAME, STRONGHOLD
+from gitm.game import timing
+from gitm.game.dimensions import end
+from gitm.game.dimensions.end_portal import FRAME, STRONGHOLD
 from gitm.game.rows import OVERWORLD
 from gitm.interface.actions.spec import ActionSpec, NameOrCave
 from gitm.interface.perception.targets.block_target import BlockTarget

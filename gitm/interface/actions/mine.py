@@ -10,10 +10,10 @@ from gitm.interface.actions.spec import ActionSpec, Count, Name, NameOrCave
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.shafts import change_height, require_pickaxe
 from gitm.interface.navigation.travel import TALLEST_COLUMN, dig, is_at, never, travel
-from gitm.interface.perception.drop_watch import DropWatch
 from gitm.interface.perception.targets.block_target import BlockTarget
 from gitm.interface.perception.targets.cave_target import CAVE, CaveTarget
 from gitm.interface.perception.targets.mob_target import MobTarget
+from gitm.interface.perception.trackers.drop_watch import DropWatch
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.exploring.crossing import FEW_BLOCKS
 from gitm.interface.skills.exploring.journeys import go_back

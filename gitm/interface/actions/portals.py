@@ -1,6 +1,6 @@
 """Making a Nether portal, and travelling to another dimension."""
 
-from gitm.game.portals import LIGHTER
+from gitm.game.dimensions.portals import LIGHTER
 from gitm.game.rows import END, OVERWORLD, Dimension
 from gitm.interface.actions.spec import ActionSpec, held_item
 from gitm.interface.player import ActionError, Player

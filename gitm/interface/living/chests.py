@@ -13,7 +13,7 @@ from gitm.interface.navigation.travel import can_touch, travel
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.exploring.journeys import go_to
 from gitm.interface.skills.stations import WAY_HOME, usable_blocks, work_at
-from gitm.world.legality import CHESTS
+from gitm.world.mechanics.legality import CHESTS
 from gitm.world.primitives import Fetch, OpenChest, Outcome, Stash
 from gitm.world.scheduler import Routine
 

@@ -9,7 +9,7 @@ from typing import Literal
 from gitm.game.palette import FIRST_BLOCK, SOLID, Position
 from gitm.game.rows import Block
 from gitm.interface.player import Player
-from gitm.world.legality import CHESTS
+from gitm.world.mechanics.legality import CHESTS
 from gitm.world.volume import RANGE
 
 Reset = Literal["terrain", "things"]  # it is another world; or only what was made in it is gone

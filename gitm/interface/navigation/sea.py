@@ -8,7 +8,7 @@ import numpy as np
 from gitm.game.palette import FIRST_BLOCK, LIQUID, MIN_Y, SEA_LEVEL, SOLID, WATER, Position, shifted
 from gitm.interface.player import Player
 from gitm.interface.supplies import spare
-from gitm.world.boats import AROUND
+from gitm.world.mechanics.boats import AROUND
 from gitm.world.primitives import Board, Move
 from gitm.world.scheduler import INTERRUPTED, Routine
 from gitm.world.volume import RANGE, WRAP

@@ -8,12 +8,12 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from gitm.game.dimensions.portals import PORTALS
 from gitm.game.facts import GameFacts
 from gitm.game.palette import MIN_Y, Palette, Position
-from gitm.game.portals import PORTALS
-from gitm.interface.perception.floor_plan import FloorPlan
-from gitm.interface.perception.footpaths import Footpaths
-from gitm.interface.perception.track import Track
+from gitm.interface.perception.visited.floor_plan import FloorPlan
+from gitm.interface.perception.visited.footpaths import Footpaths
+from gitm.interface.perception.visited.track import Track
 from gitm.interface.perception.voxel_map import Rows
 from gitm.interface.perception.work_area import WorkArea
 from gitm.world.kernel import borrowing_kernel

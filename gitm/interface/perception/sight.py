@@ -17,7 +17,7 @@ from gitm.interface.perception.rays import RAY_SETS, RAYS, Rays, ray_sets
 from gitm.interface.perception.voxel_map import Rows, VoxelMap
 from gitm.world.body import Body, Creature, EyeFlight, LooseItem
 from gitm.world.kernel import borrowing_kernel
-from gitm.world.large_mobs import is_seen_from_afar, shows_a_part
+from gitm.world.mechanics.large_mobs import is_seen_from_afar, shows_a_part
 from gitm.world.reach import in_line, in_reach, line_is_clear
 from gitm.world.volume import RANGE, TILE, TILE_WRAP, WRAP, Mirror, cell, chunks_around, flat_index
 

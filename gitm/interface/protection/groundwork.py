@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from gitm.game.palette import FIRST_BLOCK, HEIGHT, MIN_Y, SIDES, SOLID, TREE, Position, shifted
 from gitm.interface.perception.voxel_map import VoxelMap
-from gitm.world.legality import SOILS
+from gitm.world.mechanics.legality import SOILS
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ import math
 
 from gitm.game import timing
 from gitm.game.palette import Position
-from gitm.interface.perception.mob_tracker import GRUDGE
+from gitm.interface.perception.trackers.mob_tracker import GRUDGE
 from gitm.interface.player import Player
 from gitm.interface.reflexes import creepers, melee, refuges, shelter
 from gitm.interface.reflexes.escapes import SHORT_OF_AIR

@@ -4,10 +4,10 @@ import math
 from contextlib import closing, suppress
 
 from gitm.game import timing
+from gitm.game.dimensions.portals import PORTALS
 from gitm.game.palette import FALLS, HURTS, LAVA, SOLID, WATER, shifted
-from gitm.game.portals import PORTALS
 from gitm.interface.navigation.shafts import cover_holes, next_cover
-from gitm.interface.perception.mob_tracker import SCAN_INTERVAL
+from gitm.interface.perception.trackers.mob_tracker import SCAN_INTERVAL
 from gitm.interface.player import Player
 from gitm.interface.reflexes import escapes, open_doors
 from gitm.interface.reflexes.defence import Defence

@@ -10,7 +10,7 @@ from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.items import pick_up, place_nearby
 from gitm.interface.supplies import spare
 from gitm.interface.wording import station_lacking
-from gitm.world.legality import FURNACES
+from gitm.world.mechanics.legality import FURNACES
 from gitm.world.primitives import Outcome, Primitive
 from gitm.world.scheduler import INTERRUPTED, Routine
 from gitm.world.volume import RANGE

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Sequence
 from typing import cast
 
-from gitm.game.end_portal import EYE
+from gitm.game.dimensions.end_portal import EYE
 from gitm.game.facts import GameFacts
 from gitm.game.rows import OVERWORLD, Dimension
 from gitm.objectives.kinds.kind import ObjectiveKind, Observed, Prerequisites, count_held

@@ -5,9 +5,9 @@ from collections.abc import Container
 from dataclasses import replace
 
 from gitm.game import digging
-from gitm.game.end_portal import EYE, STRONGHOLD
+from gitm.game.dimensions.end_portal import EYE, STRONGHOLD
+from gitm.game.dimensions.structure_signs import EYES_TO_THROW, STRUCTURE_SIGNS
 from gitm.game.facts import GameFacts
-from gitm.game.structure_signs import EYES_TO_THROW, STRUCTURE_SIGNS
 from gitm.objectives.kinds.kind import Observed, Prerequisites, count_held
 from gitm.objectives.kinds.mobs import MobKind, mob_named
 from gitm.objectives.nouns import VerbPhrase

@@ -9,7 +9,7 @@ from gitm.knowledge.base import KnowledgeBase
 from gitm.knowledge.imports import open_imported
 from gitm.records.plans import State
 from gitm.records.settings import Parts
-from gitm.runtime.outline import Outliner
+from gitm.runtime.outlining.outline import Outliner
 from gitm.runtime.playing import PlaySession
 
 Report = dict[str, Any]

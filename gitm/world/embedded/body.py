@@ -16,7 +16,7 @@ from gitm.world.embedded.rules.boats import BoatRules
 from gitm.world.embedded.rules.ender_eyes import EnderEyeRules
 from gitm.world.embedded.rules.stations import StationRules
 from gitm.world.embedded.rules.survival import SurvivalRules
-from gitm.world.legality import RefusedError
+from gitm.world.mechanics.legality import RefusedError
 from gitm.world.primitives import DONE, Outcome, Primitive, Say
 from gitm.world.statistics import Statistics
 

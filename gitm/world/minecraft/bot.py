@@ -18,7 +18,7 @@ from gitm.game.timing import CAST, DAY, HURT_COOLDOWN, JUMP_PEAK, TICKS_PER_SECO
 from gitm.records.errors import DisconnectedError, InfrastructureError
 from gitm.world.body import Creature, EyeFlight, Line, LooseItem, Person, Status
 from gitm.world.chat_log import ChatLog
-from gitm.world.legality import RefusedError, check_whisper
+from gitm.world.mechanics.legality import RefusedError, check_whisper
 from gitm.world.minecraft.bridge import Bridge
 from gitm.world.minecraft.clock import ServerClock
 from gitm.world.minecraft.disconnects import Disconnect

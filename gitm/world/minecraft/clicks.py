@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gitm.game import block_states, fixtures
 from gitm.game.block_states import COMPASS, DIRECTIONS, OPPOSITE, Orientation, Properties, ahead, turned
 from gitm.game.palette import Position, shifted
-from gitm.world.legality import BlockAt, require
+from gitm.world.mechanics.legality import BlockAt, require
 
 FACES = ("up", "south", "east", "north", "west", "down")  # of the clicked block, the best first
 AXES = {"x": ("east", "west"), "y": ("up", "down"), "z": ("south", "north")}

@@ -8,17 +8,17 @@ from typing import Any
 
 from gitm.game import block_states, timing
 from gitm.game.block_states import Properties
-from gitm.game.end_portal import EYE
+from gitm.game.dimensions.end_portal import EYE
+from gitm.game.dimensions.portals import LIGHTER
 from gitm.game.facts import GameFacts
 from gitm.game.hitboxes import eye_of
 from gitm.game.palette import OPAQUE, Palette, Position, shifted
-from gitm.game.portals import LIGHTER
 from gitm.game.rows import Block
-from gitm.world import boats, legality
 from gitm.world import primitives as do
 from gitm.world.body import SPAWN_PROTECTION, Creature, Person, Status
-from gitm.world.large_mobs import is_seen_from_afar, part_in_reach
-from gitm.world.legality import RefusedError, require, require_held
+from gitm.world.mechanics import boats, legality
+from gitm.world.mechanics.large_mobs import is_seen_from_afar, part_in_reach
+from gitm.world.mechanics.legality import RefusedError, require, require_held
 from gitm.world.minecraft.clicks import click_for, click_to_double
 from gitm.world.reach import at_arms_length, in_line, in_reach
 from gitm.world.volume import RANGE, Mirror

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from gitm.game.end import dragon_hitboxes
+from gitm.game.dimensions.end import dragon_hitboxes
 from gitm.game.experience import points_for
 from gitm.game.facts import GameFacts
 from gitm.game.hitboxes import Hitbox

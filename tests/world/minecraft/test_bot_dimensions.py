@@ -2,7 +2,7 @@
 
 import pytest
 
-from gitm.game import end
+from gitm.game.dimensions import end
 from gitm.interface.interface import Interface
 from gitm.world import scheduler
 from gitm.world.primitives import WITHHELD, Attack, Dig, Move, Shoot, Stare, ThrowEye, Use, Wait

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 from itertools import product
 
-from gitm.game import end, timing
+from gitm.game import timing
+from gitm.game.dimensions import end
 from gitm.game.hitboxes import Hitbox, cell_of
 from gitm.game.palette import RING, SOLID, Position, shifted
 from gitm.interface.navigation.travel import clear

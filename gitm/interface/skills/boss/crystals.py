@@ -3,7 +3,8 @@
 import math
 from functools import lru_cache
 
-from gitm.game import arrow_arcs, end
+from gitm.game import arrow_arcs
+from gitm.game.dimensions import end
 from gitm.game.hitboxes import Vector
 from gitm.game.palette import SOLID, Column, Position, shifted
 from gitm.interface.navigation.travel import clear

@@ -2,8 +2,8 @@
 
 import math
 
+from gitm.game.dimensions.portals import END_PORTAL
 from gitm.game.palette import SIDES
-from gitm.game.portals import END_PORTAL
 from gitm.game.rows import MobType
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.boss import arena, crystals, towers

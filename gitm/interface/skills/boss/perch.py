@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import product
 
-from gitm.game import end
+from gitm.game.dimensions import end
 from gitm.game.hitboxes import PLAYER_HEIGHT, Hitbox
 from gitm.game.palette import SOLID, Position, shifted
 from gitm.interface.navigation.routes import Destination
@@ -12,7 +12,7 @@ from gitm.interface.player import Player
 from gitm.interface.skills.boss import arena, clouds, towers
 from gitm.interface.skills.fighting import combat
 from gitm.world.body import Creature
-from gitm.world.large_mobs import part_in_reach
+from gitm.world.mechanics.large_mobs import part_in_reach
 from gitm.world.primitives import Attack
 from gitm.world.scheduler import Routine
 

@@ -2,7 +2,8 @@
 
 import math
 
-from gitm.game import end, timing
+from gitm.game import timing
+from gitm.game.dimensions import end
 from gitm.game.palette import SIDES, SOLID, WATER, Position, shifted
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import clear, travel

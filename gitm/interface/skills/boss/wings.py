@@ -2,7 +2,7 @@
 
 import math
 
-from gitm.game import end
+from gitm.game.dimensions import end
 from gitm.game.palette import Position
 from gitm.interface.player import Player
 from gitm.interface.skills.fighting import shielding

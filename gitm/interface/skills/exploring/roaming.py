@@ -10,8 +10,8 @@ from gitm.interface.navigation.route_planner import CHASM_HASTES, RoutePlanner
 from gitm.interface.navigation.routes import Destination, gap
 from gitm.interface.navigation.shafts import climb_to_surface
 from gitm.interface.navigation.travel import dig_costs, travel
-from gitm.interface.perception.floor_plan import RICH
-from gitm.interface.perception.track import PROBE
+from gitm.interface.perception.visited.floor_plan import RICH
+from gitm.interface.perception.visited.track import PROBE
 from gitm.interface.perception.voxel_map import any_among
 from gitm.interface.player import ActionError, Player
 from gitm.interface.progress import StalledError

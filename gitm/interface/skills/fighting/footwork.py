@@ -14,7 +14,7 @@ from gitm.interface.navigation.steps import DEADLY_FALL
 from gitm.interface.navigation.travel import dig_costs, never, travel
 from gitm.interface.player import Player
 from gitm.world.body import Creature
-from gitm.world.knockback import thrown_across
+from gitm.world.mechanics.knockback import thrown_across
 from gitm.world.primitives import Wait
 from gitm.world.scheduler import Routine
 

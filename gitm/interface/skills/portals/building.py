@@ -2,7 +2,7 @@
 
 import math
 
-from gitm.game.portals import NETHER_PORTAL, Frame
+from gitm.game.dimensions.portals import NETHER_PORTAL, Frame
 from gitm.interface.navigation.headings import stride
 from gitm.interface.navigation.protected_land import leave_protected_land
 from gitm.interface.navigation.travel import never

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gitm.game import timing
+from gitm.game.dimensions.portals import Frame
 from gitm.game.palette import HURTS, LAVA, LIQUID, SIDES, SOLID, UNKNOWN, Position, shifted
-from gitm.game.portals import Frame
 from gitm.interface.navigation.route_planner import is_by_a_building, lives_here
 from gitm.interface.navigation.travel import dig_costs
 from gitm.interface.player import Player

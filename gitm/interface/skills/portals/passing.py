@@ -2,8 +2,8 @@
 
 import math
 
+from gitm.game.dimensions.portals import COOLDOWN, LIGHTER, NETHER_PORTAL, frame_around, is_empty
 from gitm.game.palette import FACES, HURTS, LIQUID, SIDES, SOLID, Position, shifted
-from gitm.game.portals import COOLDOWN, LIGHTER, NETHER_PORTAL, frame_around, is_empty
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import travel

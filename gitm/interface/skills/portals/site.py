@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from gitm.game.dimensions.portals import Frame
 from gitm.game.palette import FACES, LIQUID, SOLID, Position, shifted
-from gitm.game.portals import Frame
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import clear, never, travel

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gitm.game.end_portal import EYE_FLIES, FIRST_RING
+from gitm.game.dimensions.end_portal import EYE_FLIES, FIRST_RING
 from gitm.game.palette import Column
 
 FURTHEST = 4000  # blocks

@@ -2,7 +2,7 @@
 
 import math
 
-from gitm.game.end_portal import EYE, EYE_FLIES, EYE_RISES
+from gitm.game.dimensions.end_portal import EYE, EYE_FLIES, EYE_RISES
 from gitm.game.palette import LIQUID, SOLID, UNKNOWN, Position, shifted
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import travel

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from gitm.game import timing
-from gitm.game.end_portal import EYE, FRAME, STAIRS, STRONGHOLD
+from gitm.game.dimensions.end_portal import EYE, FRAME, STAIRS, STRONGHOLD
 from gitm.game.palette import RING, SEA_LEVEL, WATER, Column, Position, shifted
 from gitm.game.rows import OVERWORLD
 from gitm.interface.navigation import routes, sea

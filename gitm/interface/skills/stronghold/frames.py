@@ -2,9 +2,9 @@
 
 import math
 
-from gitm.game.end_portal import EYE, FRAME, frames_around, inside, middles_for
+from gitm.game.dimensions.end_portal import EYE, FRAME, frames_around, inside, middles_for
+from gitm.game.dimensions.portals import END_PORTAL
 from gitm.game.palette import FELT_SOLID, FIRST_BLOCK, SOLID, UNKNOWN, Position
-from gitm.game.portals import END_PORTAL
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import can_touch, travel
 from gitm.interface.player import ActionError, Player

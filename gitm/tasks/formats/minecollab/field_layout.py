@@ -15,7 +15,7 @@ from gitm.world.embedded.levels.furnace import Furnace
 from gitm.world.embedded.levels.inventory import Slot
 from gitm.world.embedded.levels.level import CHEST_SLOTS
 from gitm.world.embedded.world import EmbeddedWorld
-from gitm.world.legality import FURNACES
+from gitm.world.mechanics.legality import FURNACES
 
 Patch = dict[Column, tuple[str, ...]]  # the blocks of each column, from the ground up
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gitm.game.feats import FEATS
+from gitm.game.dimensions.feats import FEATS
 from gitm.game.rows import SILK_TOUCH
 from gitm.objectives.grammar import FreeRequestError
 from gitm.records.errors import InputError

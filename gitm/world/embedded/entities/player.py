@@ -15,8 +15,8 @@ from gitm.world.embedded.entities.populated_level import PopulatedLevel
 from gitm.world.embedded.entities.portal_travel import PortalTravel
 from gitm.world.embedded.entities.vitals import PULSE, Vitals
 from gitm.world.embedded.levels.inventory import Inventory, Slot
-from gitm.world.knockback import thrown_across
-from gitm.world.legality import check_whisper, require
+from gitm.world.mechanics.knockback import thrown_across
+from gitm.world.mechanics.legality import check_whisper, require
 from gitm.world.primitives import Say
 from gitm.world.volume import Mirror
 

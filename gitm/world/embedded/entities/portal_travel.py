@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Protocol
 
+from gitm.game.dimensions.portals import AXES, COOLDOWN, DELAYS, NETHER_PORTAL
 from gitm.game.palette import Position, shifted
-from gitm.game.portals import AXES, COOLDOWN, DELAYS, NETHER_PORTAL
 from gitm.game.rows import END, NETHER, OVERWORLD, Dimension
 from gitm.world.embedded.entities.populated_level import PopulatedLevel
 from gitm.world.embedded.levels.end_platform import make_end_platform

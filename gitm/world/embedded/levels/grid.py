@@ -6,16 +6,16 @@ from typing import Protocol
 
 from gitm.game import block_states, fixtures, timing
 from gitm.game.block_states import Properties
-from gitm.game.end_portal import FRAME
+from gitm.game.dimensions.end_portal import FRAME
+from gitm.game.dimensions.portals import END_PORTAL
 from gitm.game.hitboxes import Vector
 from gitm.game.palette import Position, shifted
-from gitm.game.portals import END_PORTAL
 from gitm.game.rows import OVERWORLD, Block, Dimension, MobType
 from gitm.world.embedded.levels.inventory import Inventory
 from gitm.world.embedded.levels.world_state import WorldState
 from gitm.world.embedded.terrain.blocks import BlockStore, Terrain
 from gitm.world.embedded.terrain.structures.lookup import HasStructures, Structures
-from gitm.world.legality import is_on_ladder
+from gitm.world.mechanics.legality import is_on_ladder
 from gitm.world.volume import Mirror
 
 

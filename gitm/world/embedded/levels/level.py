@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from gitm.game import block_states, digging, fixtures
 from gitm.game.block_states import Properties
+from gitm.game.dimensions.portals import NETHER_PORTAL
 from gitm.game.palette import FACES, MIN_Y, WATER, Position, shifted
-from gitm.game.portals import NETHER_PORTAL
 from gitm.game.rows import END, Block, Dimension, Drop, Item, MobType
 from gitm.game.timing import fall_ticks
 from gitm.world.embedded.levels import explosions

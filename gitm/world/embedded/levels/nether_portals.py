@@ -6,8 +6,8 @@ from itertools import islice, product
 import numpy as np
 from numpy.typing import NDArray
 
+from gitm.game.dimensions.portals import LARGEST, NETHER_PORTAL, Frame, frame_around
 from gitm.game.palette import FACES, HEIGHT, LIQUID, MIN_Y, REPLACEABLE, SOLID, Position, shifted
-from gitm.game.portals import LARGEST, NETHER_PORTAL, Frame, frame_around
 from gitm.world.embedded.levels.grid import BlockGrid
 from gitm.world.embedded.terrain.blocks import KeepsProperties
 from gitm.world.volume import chunks_around

@@ -8,7 +8,7 @@ from gitm.game.palette import Position
 from gitm.world.embedded.entities.player import PlayerEntity
 from gitm.world.embedded.entities.populated_level import PopulatedLevel
 from gitm.world.embedded.levels.inventory import Slot
-from gitm.world.legality import RefusedError, require, require_held
+from gitm.world.mechanics.legality import RefusedError, require, require_held
 from gitm.world.reach import in_reach
 
 PrimitiveRun = Iterator[int]  # yields the ticks to let pass; what comes after the last yield is the effect

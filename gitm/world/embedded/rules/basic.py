@@ -8,7 +8,7 @@ from gitm.game.rows import SILK_TOUCH
 from gitm.world import primitives as do
 from gitm.world.embedded.entities import vitals
 from gitm.world.embedded.rules.base import BaseRules, PrimitiveRun
-from gitm.world.legality import (
+from gitm.world.mechanics.legality import (
     can_sprint,
     check_dig,
     check_move,

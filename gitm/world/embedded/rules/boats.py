@@ -2,11 +2,11 @@
 
 from gitm.game import timing
 from gitm.world import primitives as do
-from gitm.world.boats import check_board, check_row
 from gitm.world.embedded.levels.inventory import Slot
 from gitm.world.embedded.rules.base import PrimitiveRun
 from gitm.world.embedded.rules.basic import BasicRules
-from gitm.world.legality import require
+from gitm.world.mechanics.boats import check_board, check_row
+from gitm.world.mechanics.legality import require
 
 
 class BoatRules(BasicRules):

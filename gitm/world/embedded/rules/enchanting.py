@@ -7,7 +7,7 @@ from gitm.game.facts import GameFacts
 from gitm.game.palette import Position, shifted
 from gitm.game.rows import Enchantment, Item
 from gitm.world.body import Offer
-from gitm.world.legality import BlockAt
+from gitm.world.mechanics.legality import BlockAt
 
 MAX_SHELVES = 15
 Enchantments = dict[str, int]  # with their levels

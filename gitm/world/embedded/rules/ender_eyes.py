@@ -2,16 +2,25 @@
 
 import math
 
-from gitm.game.end_portal import EYE, EYE_FLIES, EYE_RISES, FRAME, STRONGHOLD, frames_around, inside, middles_for
+from gitm.game.dimensions.end_portal import (
+    EYE,
+    EYE_FLIES,
+    EYE_RISES,
+    FRAME,
+    STRONGHOLD,
+    frames_around,
+    inside,
+    middles_for,
+)
+from gitm.game.dimensions.portals import END_PORTAL
 from gitm.game.hitboxes import cell_of
 from gitm.game.palette import Position, shifted
-from gitm.game.portals import END_PORTAL
 from gitm.world import primitives as do
 from gitm.world.body import EyeFlight
 from gitm.world.embedded.levels.inventory import Slot
 from gitm.world.embedded.levels.level import EmbeddedLevel
 from gitm.world.embedded.rules.base import BaseRules, PrimitiveRun
-from gitm.world.legality import RefusedError, require
+from gitm.world.mechanics.legality import RefusedError, require
 
 FLIGHT_TICKS = 80
 SHATTERS = 0.2

@@ -9,7 +9,7 @@ from gitm.world.embedded.levels.furnace import Furnace
 from gitm.world.embedded.levels.inventory import Inventory, Slot
 from gitm.world.embedded.rules import enchanting
 from gitm.world.embedded.rules.base import BaseRules, PrimitiveRun
-from gitm.world.legality import CHESTS, FURNACES, check_enchant, check_recipe, require
+from gitm.world.mechanics.legality import CHESTS, FURNACES, check_enchant, check_recipe, require
 
 
 class StationRules(BaseRules):

@@ -3,10 +3,10 @@
 import math
 
 from gitm.game import timing
-from gitm.game.end_portal import EYE
+from gitm.game.dimensions.end_portal import EYE
+from gitm.game.dimensions.portals import LIGHTER
 from gitm.game.hitboxes import Vector
 from gitm.game.palette import OPAQUE, Position, shifted
-from gitm.game.portals import LIGHTER
 from gitm.game.rows import EXPERIENCE, Drop, ItemUse
 from gitm.world import primitives as do
 from gitm.world.embedded.entities import vitals
@@ -15,8 +15,8 @@ from gitm.world.embedded.entities.mob import Mob
 from gitm.world.embedded.levels.inventory import Slot
 from gitm.world.embedded.rules.base import BaseRules, PrimitiveRun
 from gitm.world.embedded.rules.ender_eyes import fill_frame
-from gitm.world.large_mobs import is_seen_from_afar, part_in_reach
-from gitm.world.legality import (
+from gitm.world.mechanics.large_mobs import is_seen_from_afar, part_in_reach
+from gitm.world.mechanics.legality import (
     POURED,
     RefusedError,
     can_hit_critically,

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from gitm.game import end
+from gitm.game.dimensions import end
 from gitm.game.palette import HEIGHT, MIN_Y, Cells, Palette, Position
 from gitm.world.embedded.terrain.generator.noise import noise2
 from gitm.world.embedded.terrain.generator.placement import kernel_seed

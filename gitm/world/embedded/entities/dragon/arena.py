@@ -3,9 +3,9 @@
 import math
 from itertools import product
 
-from gitm.game import end
+from gitm.game.dimensions import end
+from gitm.game.dimensions.portals import END_PORTAL
 from gitm.game.palette import MIN_Y, SOLID, Position, shifted
-from gitm.game.portals import END_PORTAL
 from gitm.world.embedded.levels.grid import BlockGrid
 
 SPIRE, CLEARED = 4, 32  # the blocks of the exit portal's middle column, and of the air above it

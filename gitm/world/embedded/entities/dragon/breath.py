@@ -2,8 +2,9 @@
 
 import math
 
-from gitm.game import end, timing
+from gitm.game import timing
 from gitm.game.arrow_arcs import LONGEST_FLIGHT
+from gitm.game.dimensions import end
 from gitm.game.hitboxes import Hitbox, Vector, cell_of
 from gitm.game.palette import Position
 from gitm.world.embedded.entities.mob import Mob

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gitm.game import end
+from gitm.game.dimensions import end
 from gitm.game.hitboxes import Hitbox, Vector, cell_of
 from gitm.game.palette import MIN_Y, Position, shifted
 from gitm.world.embedded.entities.mob import Mob

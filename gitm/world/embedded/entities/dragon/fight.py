@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from gitm.game import end
+from gitm.game.dimensions import end
 from gitm.game.hitboxes import Hitbox, cell_of
 from gitm.game.palette import Position
 from gitm.game.timing import HURT_COOLDOWN

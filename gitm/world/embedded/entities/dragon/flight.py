@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from gitm.game.end import dragon_hitboxes
+from gitm.game.dimensions.end import dragon_hitboxes
 from gitm.game.hitboxes import Hitbox, Vector
 
 THRUST, LIFT, VERTICAL_DRAG = 0.06, 0.01, 0.91  # blocks a tick, in each tick

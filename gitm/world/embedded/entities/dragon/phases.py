@@ -4,7 +4,7 @@ import math
 from enum import Enum, auto
 from random import Random
 
-from gitm.game import end
+from gitm.game.dimensions import end
 from gitm.game.hitboxes import Hitbox, Vector, eye_of
 from gitm.game.palette import SOLID, Position
 from gitm.world.embedded.entities.dragon.arena import surface

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from gitm.agent.state import Stop
 from gitm.records.events import Event
 from gitm.records.wording import plural
-from gitm.runtime.checklist import CUT_SHORT, Checklist
-from gitm.runtime.referee import Referee
+from gitm.runtime.referees.checklist import CUT_SHORT, Checklist
+from gitm.runtime.referees.referee import Referee
 from gitm.runtime.session import Session
 from gitm.tasks.task import Task
 

@@ -2,7 +2,7 @@
 
 import json
 
-from gitm.game.build_eras import tables_for
+from gitm.game.facts_builder.eras import tables_for
 from gitm.knowledge.facts import _merged_tables
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from gitm.game import end
+from gitm.game.dimensions import end
 from gitm.game.palette import Column, Position
 from gitm.world.body import Creature
 

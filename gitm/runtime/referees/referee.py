@@ -23,9 +23,9 @@ from gitm.records.events import (
 )
 from gitm.records.plans import Objective, State
 from gitm.records.settings import Condition
-from gitm.runtime.checklist import CUT_SHORT, Checklist
+from gitm.runtime.referees.checklist import CUT_SHORT, Checklist
+from gitm.runtime.referees.stages import Stages
 from gitm.runtime.session import Session
-from gitm.runtime.stages import Stages
 from gitm.tasks import blueprints
 from gitm.tasks.task import Setback, Task
 from gitm.world.commands import CommandError, read_command

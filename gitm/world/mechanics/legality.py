@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 
 from gitm.game import block_states, crafting, digging, fixtures, timing
 from gitm.game.block_states import Properties
-from gitm.game.end_portal import EYE, FRAME
+from gitm.game.dimensions.end_portal import EYE, FRAME
+from gitm.game.dimensions.portals import LIGHTER, frame_around
 from gitm.game.facts import GameFacts
 from gitm.game.palette import FACES, HEIGHT, MIN_Y, Position, shifted
-from gitm.game.portals import LIGHTER, frame_around
 from gitm.game.rows import Block, Item, Recipe
 from gitm.world.body import EnchantedItems
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
-from gitm.game.build_recipes import crafting_recipes, own_recipes
 from gitm.game.facts import GameFacts
+from gitm.game.facts_builder.recipes import crafting_recipes, own_recipes
 from gitm.game.rows import Block, BlockSource, Crop, Drop, Enchantment, Item, ItemUse, MobType
 
 Row = Mapping[str, Any]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from gitm.decomposer.objectives import goal_tree
-from gitm.game.feats import FEATS
+from gitm.game.dimensions.feats import FEATS
 from gitm.objectives.kinds import kind_of
 from gitm.objectives.scoring import are_met
 from gitm.records.plans import Objective, State

@@ -5,7 +5,7 @@ import math
 from gitm.game import timing
 from gitm.game.facts import GameFacts
 from gitm.game.palette import Position
-from gitm.world.legality import BlockAt, require
+from gitm.world.mechanics.legality import BlockAt, require
 
 AROUND = tuple((dx, up, dz) for dx in (-1, 0, 1) for dz in (-1, 0, 1) for up in (0, 1))
 

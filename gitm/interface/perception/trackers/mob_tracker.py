@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Container
 
 from gitm.game.palette import Position
-from gitm.interface.perception.crystal_notes import CrystalNotes
+from gitm.interface.perception.trackers.crystal_notes import CrystalNotes
 from gitm.world.body import Creature
 
 SCAN_INTERVAL = 10  # ticks between two looks for mobs and at the biome

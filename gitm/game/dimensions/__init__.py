@@ -1,0 +1,1 @@
+"""What is fixed about the Nether and the End, and about the way there."""

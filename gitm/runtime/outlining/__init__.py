@@ -1,0 +1,1 @@
+"""What `gitm plan` shows: the steps and the materials of a task, without playing it."""
