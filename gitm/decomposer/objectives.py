@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from gitm.decomposer.chests import ChestDecomposer, without_deposits
+from gitm.decomposer.dimensions.itinerary import Itinerary
 from gitm.decomposer.goal_tree import Decomposer, GoalTree, Node, post_order
-from gitm.decomposer.itinerary import Itinerary
 from gitm.game.facts import GameFacts
 from gitm.objectives.kinds import kind_of
 from gitm.objectives.kinds.kind import Prerequisites

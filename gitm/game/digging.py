@@ -1,7 +1,7 @@
 """How long a block takes to break, what it gives, and which tools are worth wearing out."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from gitm.game.facts import GameFacts
 from gitm.game.rows import SILK_TOUCH, Block, Drop, Item
@@ -47,6 +47,16 @@ def tools_giving(block: Block, item: str) -> tuple[str, ...]:
     if any(drop.item == item for drop in block.drops):
         return block.harvest
     return (SILK_TOUCH,) if "silken" in block.traits else ("shears",)
+
+
+def sifted(facts: GameFacts, blocks: Iterable[str], items: Container[str]) -> list[str]:
+    """Return the blocks that drop themselves until they give the items, as gravel does until it gives flint."""
+    return [name for name in blocks if name not in items and any(it.item == name for it in facts.blocks[name].drops)]
+
+
+def sifted_for(facts: GameFacts, item: str) -> list[str]:
+    """Return the natural blocks that are sifted for an item."""
+    return sifted(facts, facts.dropped_by.get(item, ()), [item])
 
 
 def spare_uses(facts: GameFacts, uses: Mapping[str, int]) -> dict[str, int]:

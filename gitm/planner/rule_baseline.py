@@ -5,8 +5,8 @@ from functools import partial
 
 from gitm.decomposer.acquisition import METHODS
 from gitm.decomposer.acquisition.method import Acquisition
+from gitm.decomposer.dimensions.kits import kit_for
 from gitm.decomposer.expansion import Route
-from gitm.decomposer.kits import kit_for
 from gitm.decomposer.llm.route_reply import MOST_MATERIALS, MOST_OF_ONE, Material, RouteReply
 from gitm.decomposer.llm.validation import verb_of
 from gitm.decomposer.rules import RuleDecomposer

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from gitm.agent.assignment import GoalSource
-from gitm.agent.goal_sources.upkeep import IdleUpkeep
+from gitm.agent.goal_sources.idle_upkeep import IdleUpkeep
 from gitm.interface.living.chests import give_chest
 from gitm.interface.living.recovery import Death, why_not_go_back
 from gitm.memory.snapshot import Snapshot

@@ -1,6 +1,7 @@
 """Finding a mob close by and keeping after it; and what a hunt or a pour takes along."""
 
-from gitm.agent.goal_sources.upkeep import Outlook, provisions
+from gitm.agent.goal_sources.outlook import Outlook
+from gitm.agent.goal_sources.provisions import provisions
 from gitm.decomposer.goal_tree import GoalTree, Node
 from gitm.interface.perception.targets.mob_target import MobTarget
 from gitm.interface.perception.trackers.mob_tracker import MAX_ESCAPES

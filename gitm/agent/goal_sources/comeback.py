@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from gitm.agent.goal_sources.gear import Errand
+from gitm.decomposer.dimensions.kits import to_top_up
 from gitm.decomposer.goal_tree import GoalTree
-from gitm.decomposer.kits import to_top_up
 from gitm.game.facts import GameFacts
 from gitm.game.rows import OVERWORLD
 from gitm.interface.living.recovery import KIT

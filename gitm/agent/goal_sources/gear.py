@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from gitm.decomposer.dimensions.kits import serves_as
 from gitm.decomposer.goal_tree import GoalTree
-from gitm.decomposer.kits import serves_as
 from gitm.game import digging, timing
 from gitm.game.facts import GameFacts
 from gitm.records.plans import Objective, State
@@ -16,16 +16,15 @@ FULL_KIT = (*ESSENTIALS, "iron_chestplate", "iron_leggings", "bucket", "iron_hel
 GOLD, GOLD_WITHIN = ("gold_nugget", "gold_ingot"), 12  # items, and blocks to their ore
 WORN_OUT = 40  # uses, with which a sword will not last a night
 
-# Estimates, in seconds.
-TO_THE_IRON, TO_A_PICKAXE, AN_ORE = 110, 40, 18  # the first is the way down and up again
-FROM_THE_DEPTHS = 400  # likewise, from below the heights at which iron is common
-TO_A_TREE, TO_A_TREE_FROM_BELOW, A_CRAFT = 20, 120, 2
+IRON_TRIP_SECONDS, PICKAXE_SECONDS, ORE_SECONDS = 110, 40, 18  # the first is the way down and up again
+DEEP_IRON_TRIP_SECONDS = 400  # likewise, from below the heights at which iron is common
+TREE_SECONDS, TREE_FROM_BELOW_SECONDS, CRAFT_SECONDS = 20, 120, 2
 
 FEW_BLOCKS, ENOUGH_BLOCKS = 16, 32  # a shelter takes ten
 FEW_TORCHES, FEW_ARROWS = 4, 4
 WATER_NEAR, WOOD_NEAR = 12, 16  # blocks
 MUCH_IRON, WORTH_A_SHIELD = 5, 3  # ingots that a job takes in all, and ores that it has still to find
-A_SHIELDS_LOGS = 2  # with the fuel for its ingot
+LOGS_FOR_A_SHIELD = 2  # with the fuel for its ingot
 FEW_PLANKS = 16  # to spare; with fewer, a shield would leave too little for the pickaxes that wear out
 
 
@@ -70,7 +69,7 @@ def miners_shield(
     is_by_trees = any(state.nearby[log].distance <= WOOD_NEAR for log in logs if log in state.nearby)
     has_own_wood = not any(goal.object in ("log", *logs) for goal in tree.steps[: tree.first_batch])
     if planks < FEW_PLANKS and has_own_wood and is_by_trees and not state.underground:
-        yield (Objective(name="log", count=_count(spare, logs) + A_SHIELDS_LOGS),), spare
+        yield (Objective(name="log", count=_count(spare, logs) + LOGS_FOR_A_SHIELD),), spare
 
 
 def spare_shield(facts: GameFacts, state: State) -> Iterator[Objective]:
@@ -134,14 +133,14 @@ def _seconds_to_make(facts: GameFacts, state: State, items: list[str]) -> float:
     to_smelt = max(0, sum(_amount(facts, item, "iron_ingot") for item in items) - _count(state, ["iron_ingot"]))
     ore = facts.blocks["iron_ore"].drops[0].item  # before 1.17, the block itself
     to_mine = max(0, to_smelt - _count(state, [ore]))
-    seconds = A_CRAFT * len(items) + to_smelt * timing.SMELT / timing.TICKS_PER_SECOND + to_mine * AN_ORE
+    seconds = CRAFT_SECONDS * len(items) + to_smelt * timing.SMELT / timing.TICKS_PER_SECOND + to_mine * ORE_SECONDS
     if to_mine:
         is_in_sight = any(block in state.nearby for block in facts.blocks_for(ore))
         is_too_deep = state.position[1] < 0 and not is_in_sight
-        seconds += FROM_THE_DEPTHS if is_too_deep else TO_THE_IRON / (2 if state.underground else 1)
-        seconds += TO_A_PICKAXE * set(facts.blocks["iron_ore"].harvest).isdisjoint(state.uses)
+        seconds += DEEP_IRON_TRIP_SECONDS if is_too_deep else IRON_TRIP_SECONDS / (2 if state.underground else 1)
+        seconds += PICKAXE_SECONDS * set(facts.blocks["iron_ore"].harvest).isdisjoint(state.uses)
     if sum(_amount(facts, item, "oak_planks") for item in items) > _planks(facts, state):
-        seconds += TO_A_TREE_FROM_BELOW if state.underground else TO_A_TREE
+        seconds += TREE_FROM_BELOW_SECONDS if state.underground else TREE_SECONDS
     return seconds
 
 

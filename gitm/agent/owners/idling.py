@@ -4,7 +4,8 @@ import math
 from contextlib import suppress
 
 from gitm.agent.assignment import Script
-from gitm.agent.goal_sources.upkeep import WEAPON, IdleUpkeep
+from gitm.agent.goal_sources.idle_upkeep import IdleUpkeep
+from gitm.agent.goal_sources.provisions import WEAPON
 from gitm.agent.owners.steps import StepError, StepRunner
 from gitm.game.timing import SUNLESS, TICKS_PER_SECOND, until_night
 from gitm.interface.interface import Interface

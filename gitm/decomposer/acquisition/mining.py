@@ -25,8 +25,9 @@ class Mining(AcquisitionMethod):
     def rule_plan(self, facts: GameFacts, query: Query, search: list[Action]) -> list[Action]:
         """A held block that gives the item now and then, as gravel does flint, is first sifted where the agent is."""
         goal = query.goal
-        held = (facts.blocks[name] for name in goal.source if name in query.state.inventory and name != goal.object)
-        sifts = any({block.name, goal.object} <= {drop.item for drop in block.drops} for block in held)
+        sifts = any(
+            name in goal.source and name in query.state.inventory for name in digging.sifted_for(facts, goal.object)
+        )
         return super().rule_plan(facts, query, [] if sifts and not query.failures else search)
 
     def sources(self, facts: GameFacts, route: Acquisition, target: str, tools: Mapping[str, int]) -> tuple[str, ...]:

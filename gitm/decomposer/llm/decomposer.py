@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
+from gitm.decomposer.dimensions.kits import to_top_up
 from gitm.decomposer.goal_tree import GoalTree
-from gitm.decomposer.kits import to_top_up
 from gitm.decomposer.llm.adding_up import DeadEndError, Totals, at_hand
 from gitm.decomposer.llm.named_routes import NamedRoutes
 from gitm.decomposer.llm.route_reply import RouteReply

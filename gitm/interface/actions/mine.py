@@ -26,10 +26,10 @@ from gitm.interface.wording import NOT_COLLECTED, tool_lacking
 from gitm.world.primitives import Equip
 from gitm.world.scheduler import Routine
 
-BESIDE = 8
+BESIDE = 8  # blocks, beyond which the next block is far off
 PIT = 2  # blocks deep
 NEXT_TREE = 3  # blocks across, beyond which the next block is no part of the same trunk or vein
-LOOK_TIMEOUT, CHASE = 100, 1200
+LOOK_TIMEOUT, CHASE = 100, 1200  # ticks
 MAX_DIGS_OF_ONE_CELL = 3  # a block that keeps coming back is protected, unless it is gravel from above
 
 
@@ -79,7 +79,7 @@ class MineAction(ActionSpec):
             raise ActionError(f"{self.object} drops nothing")
         start, watch = player.count(block_target.items), DropWatch(player, block_target.items, mobs=False)
         watch.require_drops()
-        sifted = _sifted(player, block_target)
+        sifted = digging.sifted(player.facts, block_target.kinds, block_target.items)
         may_dig_in = not (player.protection.is_tidy or player.dimension_type.has_chasms or player.places.work_area)
         digs: list[Position] = []
         hollows: list[Position] = []
@@ -123,29 +123,14 @@ class MineAction(ActionSpec):
                     require_pickaxe(player)
                 reached = at if (yield from block_target.reach(at)) else None
             elif would_be_lost(player, at):
-                beneath = Destination.around(at, 0, below=2, above=-2)  # where it drops at the feet
-                if scaffold_count(player) < FEW_BLOCKS // 4:
-                    yield from stock_up(player, FEW_BLOCKS // 2)
-                if (yield from travel(player, beneath, CHASE)) and block_target.is_at(at):
-                    reached = at
-                else:
-                    player.voxel_map.unreachable.add(at)
+                reached = at if (yield from _get_beneath(player, block_target, at)) else None
             else:
                 if (grip := self._grip(player, block_target, player.voxel_map.block(at))).enchantment:
                     yield from player.do(grip)
                 else:
                     yield from player.hold(grip.item)
-                reflex_ticks, tool = player.action.reflex_ticks, player.facts.items.get(grip.item or "")
                 hollows.append(at)
-                falls = player.voxel_map.has(at, FALLS)
-                watch.before(drops := digging.drops(player.voxel_map.block(at), tool, silk=bool(grip.enchantment)))
-                if dug := (yield from dig(player, at)):
-                    due += sum(drop.least for drop in drops if drop.chance == 1 and drop.item in block_target.items)
-                    player.groundwork.note_quarry(at)
-                    yield from watch.after(drops, at)
-                digs += [at] * (player.action.reflex_ticks == reflex_ticks)
-                if digs.count(at) >= (TALLEST_COLUMN if dug and falls else MAX_DIGS_OF_ONE_CELL):
-                    player.voxel_map.unreachable.add(at)
+                due += yield from _dig_one(player, at, grip, block_target.items, watch, digs)
         yield from tidy_up(player, block_target.items)
         return f"got {got} {self.object}"
 
@@ -175,10 +160,34 @@ class MineAction(ActionSpec):
         return Equip(tool)
 
 
-def _sifted(player: Player, block_target: BlockTarget) -> list[str]:
-    """Return the blocks that drop themselves until they give the item, as gravel does until it gives flint."""
-    blocks = (player.facts.blocks[name] for name in block_target.kinds if name not in block_target.items)
-    return [block.name for block in blocks if any(drop.item == block.name for drop in block.drops)]
+def _get_beneath(player: Player, block_target: BlockTarget, at: Position) -> Routine[bool]:
+    """Go to where a block's drop would fall at the feet, or else give the block up. Return whether it got there."""
+    if scaffold_count(player) < FEW_BLOCKS // 4:
+        yield from stock_up(player, FEW_BLOCKS // 2)
+    if (yield from travel(player, Destination.around(at, 0, below=2, above=-2), CHASE)) and block_target.is_at(at):
+        return True
+    player.voxel_map.unreachable.add(at)
+    return False
+
+
+def _dig_one(
+    player: Player, at: Position, grip: Equip, items: tuple[str, ...], watch: DropWatch, digs: list[Position]
+) -> Routine[int]:
+    """Dig a block, and return how many of the items it is sure to drop.
+
+    The cell is added to `digs`, and given up once it is there too often.
+    """
+    reflex_ticks, tool = player.action.reflex_ticks, player.facts.items.get(grip.item or "")
+    falls = player.voxel_map.has(at, FALLS)
+    watch.before(drops := digging.drops(player.voxel_map.block(at), tool, silk=bool(grip.enchantment)))
+    if dug := (yield from dig(player, at)):
+        player.groundwork.note_quarry(at)
+        yield from watch.after(drops, at)
+    if player.action.reflex_ticks == reflex_ticks:
+        digs.append(at)
+    if digs.count(at) >= (TALLEST_COLUMN if dug and falls else MAX_DIGS_OF_ONE_CELL):
+        player.voxel_map.unreachable.add(at)
+    return sum(drop.least for drop in drops if drop.chance == 1 and drop.item in items) if dug else 0
 
 
 def _has_firm_ground(player: Player) -> bool:

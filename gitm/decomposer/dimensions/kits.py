@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
-from gitm.game import timing
+from gitm.game import digging, timing
 from gitm.game.dimensions.end_portal import FRAME
 from gitm.game.dimensions.portals import END_PORTAL
 from gitm.game.facts import GameFacts
@@ -15,20 +15,22 @@ from gitm.records.plans import Goal, Objective, State
 BLOCKS = "any_cobblestone"  # in a kit, it stands for any blocks to build with
 AMMUNITION = "arrow"  # of a kit, none of which may be shot on the way
 ARCHERY = ("bow", AMMUNITION)
-TO_A_BLOCK, TO_A_MOB = 12, 32  # blocks that are worth going in passing
+BLOCK_DETOUR, MOB_DETOUR = 12, 32  # how far it goes out of its way for one, in blocks
 FOR_THE_WAY = ("bed", "boat")  # worth no search for wood; a trek uses them only if no goal has reserved them
-A_TREK = 800  # blocks to a known stronghold, under which they do not pay
+LONG_TREK = 800  # blocks to a known stronghold, under which they do not pay
 DEEP = 48  # the height below which a mine is a long climb from the surface
 HALF, WORTH_A_CLIMB, WHILE_AT_WORK = 1 / 2, 1 / 3, 1 / 8  # the shares of a kit item under which it is topped up
-MOST = 3 / 4  # of the blocks, up to which they are dug on purpose
-A_BATCH = 4  # pieces that are worth setting up a furnace for
-PECKISH = 10  # food
+DUG_SHARE = 3 / 4  # of the blocks, up to which they are dug on purpose
+COOKING_BATCH = 4  # pieces that are worth setting up a furnace for
+HUNGRY = 10  # food, at which raw meat is cooked at once
 
 
 def kit_for(facts: GameFacts, names: Iterable[str], state: State, *, is_leaving: bool = True) -> Iterator[Objective]:
     """Yield what to hold for these dimensions and mobs, but for the blocks."""
     is_there = any(
-        math.dist(state.places[name], state.position) < A_TREK for name in (FRAME, END_PORTAL) if name in state.places
+        math.dist(state.places[name], state.position) < LONG_TREK
+        for name in (FRAME, END_PORTAL)
+        if name in state.places
     )
     left_out = (BLOCKS, *(FOR_THE_WAY if is_there or state.nearby.keys().isdisjoint(facts.groups["log"]) else ()))
     kit = (pair for name in names for pair in facts.kits.get(name, {}).items() if pair[0] not in left_out)
@@ -70,37 +72,35 @@ def blocks_for(facts: GameFacts, names: Collection[str], state: State) -> list[O
     names = [name for name in names if name in facts.dimensions or not is_far]
     count = max((facts.kits.get(name, {}).get(BLOCKS, 0) for name in names), default=0)
     held = sum(state.inventory.get(item, 0) for item in facts.scaffolds)
-    more = Objective(name=BLOCKS, count=count_held(facts, BLOCKS, state.inventory) + max(1, round(count * MOST) - held))
+    more = Objective(
+        name=BLOCKS, count=count_held(facts, BLOCKS, state.inventory) + max(1, round(count * DUG_SHARE) - held)
+    )
     return [more] if 2 * held < count else []
 
 
-def makings(facts: GameFacts, items: Collection[str]) -> list[str]:
+def archery_materials(facts: GameFacts, items: Collection[str]) -> list[str]:
     """Return what has to be searched for to make those of the items that are for shooting."""
     parts = (part.options[0] for item in ARCHERY if item in items for part in facts.recipes_for[item][0].ingredients)
-    return [item for part in parts if part not in facts.recipes_for for item in (part, *sifted_for(facts, part))]
+    return [
+        item for part in parts if part not in facts.recipes_for for item in (part, *digging.sifted_for(facts, part))
+    ]
 
 
-def sifted_for(facts: GameFacts, item: str) -> list[str]:
-    """Return the blocks that drop themselves until they give the item, as gravel does until it gives flint."""
-    blocks = (facts.blocks[name] for name in facts.dropped_by.get(item, ()) if name != item)
-    return [block.name for block in blocks if any(drop.item == block.name for drop in block.drops)]
-
-
-def in_passing(facts: GameFacts, steps: Iterable[Goal], state: State) -> Objective | None:
+def archery_material_nearby(facts: GameFacts, steps: Iterable[Goal], state: State) -> Objective | None:
     """Return what to hold for a later bow or arrows, if it lies or walks so close by that it saves a search.
 
     Gravel is taken as it is, and sifted when the flint is due.
     """
     if state.health < timing.FULL_HEALTH or not is_armed(facts, state.uses):
         return None
-    held, wanted = state.inventory, makings(facts, ARCHERY)
+    held, wanted = state.inventory, archery_materials(facts, ARCHERY)
     for goal in (goal for goal in steps if goal.object in wanted):
         for name in (name for name in goal.source if name in state.nearby):
             distance = state.nearby[name].distance
-            if name in facts.mobs and distance <= TO_A_MOB and state.threats.keys() <= {name}:
+            if name in facts.mobs and distance <= MOB_DETOUR and state.threats.keys() <= {name}:
                 return Objective(name=goal.object, count=held.get(goal.object, 0) + goal.count)
-            is_short = name in sifted_for(facts, goal.object) and held.get(name, 0) < goal.count
-            if is_short and distance <= TO_A_BLOCK and not state.threats:
+            is_short = name in digging.sifted_for(facts, goal.object) and held.get(name, 0) < goal.count
+            if is_short and distance <= BLOCK_DETOUR and not state.threats:
                 return Objective(name=name, count=goal.count + 2)
     return None
 
@@ -111,7 +111,7 @@ def is_food(facts: GameFacts, name: str) -> bool:
 
 def can_wait_to_cook(state: State) -> bool:
     """Whether to leave meat raw until the way down to a mine has given the stone for several furnaces."""
-    return not _is_deep(state) and state.food > PECKISH and state.health >= timing.FULL_HEALTH
+    return not _is_deep(state) and state.food > HUNGRY and state.health >= timing.FULL_HEALTH
 
 
 def _is_deep(state: State) -> bool:
@@ -130,7 +130,7 @@ def _food(facts: GameFacts, name: str, count: int, enough: float, state: State, 
         enough = min(enough, count * WORTH_A_CLIMB)
     if worth < enough:
         return Objective(name=name, count=pieces.total() + round(count - worth))
-    cooks = pieces.total() - ready >= A_BATCH and (is_leaving or ready < enough or "furnace" in state.stations)
+    cooks = pieces.total() - ready >= COOKING_BATCH and (is_leaving or ready < enough or "furnace" in state.stations)
     return Objective(name=name, count=pieces.total() if cooks else ready)
 
 
