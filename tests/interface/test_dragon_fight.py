@@ -125,3 +125,26 @@ def test_it_shoots_from_elsewhere_after_two_misses_from_one_place(resources):
         player.mobs.crystals.note_missed(crystal, (x + 1, 64, z))
     assert min(math.dist(spot, other) for other in crystals._firing_spots(player, crystal)) > 3
     assert scene.act("attack", object=end.CRYSTAL, count=1).ok
+
+
+def test_a_crystal_that_goes_out_of_sight_is_known_to_be_gone_only_once_its_place_is_seen(resources):
+    scene = end_scene(resources)
+    scene.spawn((-30, 64, 0))
+    scene.act("wait", seconds=1)
+    player = scene.interface.player
+    assert crystals.are_left(player) and player.mobs.crystals.standing
+    del scene.level.mobs.present[mobs(scene, end.CRYSTAL)[0].id]
+    for block, standing in (("stone", 1), ("air", 0)):
+        for y in range(68, 82):
+            scene.set(block, (30, y, 0))
+        scene.act("wait", seconds=1)
+        crystals.are_left(player)
+        assert len(player.mobs.crystals.standing) == standing
+
+
+def test_it_crosses_the_ring_to_see_whether_it_has_hit_the_highest_crystal(resources):
+    scene, (x, z) = end_scene(resources, pillars=0), end.PILLAR_COLUMNS[0]
+    scene.fill("obsidian", (x - 5, 64, z - 5), (x + 5, 102, z + 5)).fill("bedrock", (x, 103, z))
+    scene.spawn((-34, 64, 0), bow=1, arrow=16)
+    assert scene.act("attack", object=end.CRYSTAL, count=1).message == "destroyed 1 end_crystal"
+    assert not mobs(scene, end.CRYSTAL) and scene.body.position[0] < -20

@@ -306,6 +306,11 @@ class Sight:
         """Return whether a mob is gone. Ask only of one that was just hit, and so is in plain sight."""
         return all(mob.id != mob_id for mob in self._body.creatures())
 
+    def has_vanished(self, feet: Position, mob: Creature) -> bool:
+        """Return whether the place of a mob that never moves is in sight, and empty."""
+        is_near = math.dist(mob.at, feet) < self._ranges.get(mob.name, RANGE)
+        return is_near and self.is_dead(mob.id) and self._shows(self._body.blocks(), mob, feet)
+
     def _shows(self, mirror: Mirror, mob: Creature, feet: Position) -> bool:
         row, (x, y, z), (mx, my, mz) = self._mobs[mob.name], feet, mob.at
         if row.seen_from:

@@ -15,6 +15,7 @@ class CrystalNotes:
 
     def __init__(self) -> None:
         self.standing: dict[int, Creature] = {}
+        self.hidden: dict[int, Creature] = {}  # those that it has shot at without seeing what came of it
         self.unchecked: list[Column] = list(end.PILLAR_COLUMNS)
         self.water_at: Position | None = None  # the source that it has poured at the foot of a tower
         self._opened: set[int] = set()
@@ -24,6 +25,7 @@ class CrystalNotes:
     def note_seen(self, crystals: Iterable[Creature]) -> None:
         for crystal in crystals:
             self.standing[crystal.id] = crystal
+            self.hidden.pop(crystal.id, None)
             self.note_checked(crystal.at[::2])
 
     def note_checked(self, pillar: Column) -> None:
@@ -31,8 +33,16 @@ class CrystalNotes:
             self.unchecked.remove(pillar)
 
     def note_destroyed(self, crystal: Creature) -> None:
-        del self.standing[crystal.id]
+        self.standing.pop(crystal.id, None)
+        self.hidden.pop(crystal.id, None)
+        self.note_checked(crystal.at[::2])
         self._destroyed.add(crystal.at[::2])
+
+    def note_hidden(self, crystal: Creature) -> None:
+        """Shoot at it no more until it has been seen again."""
+        self.hidden[crystal.id] = self.standing.pop(crystal.id)
+        if crystal.at[::2] not in self.unchecked:
+            self.unchecked.append(crystal.at[::2])
 
     def note_opened(self, crystal: Creature) -> None:
         self._opened.add(crystal.id)

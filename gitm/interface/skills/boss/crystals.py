@@ -26,9 +26,14 @@ SHOTS_FROM_A_SPOT = 3
 
 
 def are_left(player: Player) -> bool:
-    """Note the crystals in sight, and return whether any stands or may stand."""
+    """Note the crystals in sight and those that are seen to be gone. Return whether any stands or may stand."""
     notes = player.mobs.crystals
     notes.note_seen(mob for mob in player.mobs.in_sight if mob.name == end.CRYSTAL)
+    for crystal in (notes.standing | notes.hidden).values():
+        if player.sight.has_vanished(player.position, crystal):
+            notes.note_destroyed(crystal)
+            if player.mobs.arrows[crystal.id]:
+                player.mobs.note_hit(crystal, killed=True)
     return bool(notes.standing or notes.unchecked)
 
 
@@ -128,20 +133,17 @@ def _spots_for(at: Position, further: int) -> list[Column]:
 
 
 def _shoot(player: Player, crystal: Creature) -> Routine[None]:
-    """Loose one arrow and wait for it to arrive. The blast is seen and heard all over the island."""
+    """Loose one arrow and wait for it to arrive. Only sight tells the outcome: a high crystal is out of earshot."""
     (x, y, z), (fx, fy, fz) = (aim := _aim(crystal.at)), player.position
-    if not player.sight.is_dead(crystal.id):
-        if archery.endangers_people(player, crystal.at):
-            yield from arena.pause(player)
-            return
-        if not (yield from player.do(Shoot(at=aim))):
-            return
-        player.mobs.note_arrow(crystal)
-        arc = arrow_arcs.arc_to(math.hypot(x - fx - 0.5, z - fz - 0.5), y - fy - arrow_arcs.LOOSED_AT)
-        yield from player.wait_until(player.status.tick + (math.ceil(arc.ticks) if arc else 0) + 3)
-    if player.sight.is_dead(crystal.id):
-        player.mobs.note_hit(crystal, killed=True)
-        player.mobs.crystals.note_destroyed(crystal)
-        player.scan()
-    else:
-        player.mobs.crystals.note_missed(crystal, (fx, fy, fz))
+    notes = player.mobs.crystals
+    if archery.endangers_people(player, crystal.at):
+        yield from arena.pause(player)
+        return
+    if not (yield from player.do(Shoot(at=aim))):
+        return
+    player.mobs.note_arrow(crystal)
+    arc = arrow_arcs.arc_to(math.hypot(x - fx - 0.5, z - fz - 0.5), y - fy - arrow_arcs.LOOSED_AT)
+    yield from player.wait_until(player.status.tick + (math.ceil(arc.ticks) if arc else 0) + 3)
+    notes.note_missed(crystal, (fx, fy, fz))  # if it is seen to stand
+    if not player.visible_mob(crystal.id):
+        notes.note_hidden(crystal)

@@ -46,13 +46,15 @@ def kill_boss(player: Player, row: MobType) -> Routine[str]:
 def destroy_crystals(player: Player, row: MobType, count: int) -> Routine[str]:
     start = player.mobs.kills[row.name]
     with player.stance.suspending("eat"):
-        while (got := player.mobs.kills[row.name] - start) < count:
+        while True:
             yield from arena.eat_if_due(player)
             player.scan()
-            if player.dimension != row.haunt.dimension or not crystals.are_left(player):
+            are_left = player.dimension == row.haunt.dimension and crystals.are_left(player)
+            if (got := player.mobs.kills[row.name] - start) >= count:
+                return f"destroyed {got} {row.name}"
+            if not are_left:
                 raise ActionError(f"got {got} of {count}: no {row.name} is in sight")
             yield from crystals.work_on_one(player)
-    return f"destroyed {got} {row.name}"
 
 
 def _see_the_exit_open(player: Player) -> Routine[None]:
