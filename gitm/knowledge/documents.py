@@ -122,7 +122,7 @@ def find_document(facts: GameFacts, text: str) -> Document:
 
 def on_travel(facts: GameFacts, name: str) -> str:
     """Say what it takes to enter a dimension or a stronghold, or to find a mob, a biome or a structure elsewhere."""
-    if passage := next((row for dimension, row in facts.passages.items() if dimension == name), None):
+    if passage := next((row for dimension, row in facts.passages.items() if name in (dimension, row.portal)), None):
         return " ".join(way.how for way in reversed(passage.ways))
     if (mob := facts.mobs.get(name)) and mob.haunt.dimension != OVERWORLD:
         return f"The {name} is found {_where(mob.haunt)}.{_kit(facts, name)}"

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from gitm.game.dimensions.portals import NETHER_PORTAL
 from gitm.game.facts import GameFacts
 from gitm.game.palette import HEIGHT, MIN_Y, Position
 from gitm.interface.building.library import blueprint_files
@@ -253,6 +254,8 @@ def _landmark(facts: GameFacts, words: str) -> str | None:
         return CHEST
     if words.removesuffix("s") == VILLAGE:
         return VILLAGE
+    if words == "portal":
+        return NETHER_PORTAL
     return look_up(facts, words, facts.mobs, facts.biomes, facts.groups, facts.blocks, facts.items)
 
 

@@ -6,6 +6,7 @@ from functools import cache
 from typing import TypeVar
 
 from gitm.game import digging, fixtures
+from gitm.game.dimensions.portals import LIGHTER, NETHER_PORTAL
 from gitm.game.facts import GameFacts
 from gitm.game.item_use import use_mode
 from gitm.game.palette import Palette, Position
@@ -17,6 +18,7 @@ from gitm.world.favours import Favours
 from gitm.world.reach import at_arms_length
 
 NEAR = 8  # blocks; beyond all reach
+LIGHTING = 60  # ticks within which a server shows the portal that a fire has lit
 REMEMBERED = 512  # cells that were dug, and as many that were filled, and mobs that were met
 
 Key = TypeVar("Key")
@@ -38,6 +40,7 @@ class Statistics:
         self._held: str | None = None
         self._block = palette.blocks[0]
         self._foe: Creature | None = None
+        self._fire: tuple[Position, Dimension, int] | None = None  # the last that was set, and until when it may light
         self.favours = Favours(body, palette, self._add)
 
     def standing(self, block: Callable[[Position], Block]) -> dict[Position, str]:
@@ -92,6 +95,9 @@ class Statistics:
                 self._used(item, "hold")
             case do.Wear(item):
                 self._used(item, "wear")
+            case do.Use(item, at) if item == LIGHTER:
+                self._used(item, "dig")
+                self._fire = at, now.dimension, now.tick + LIGHTING
             case do.Use(item) | do.UseOnMob(item):
                 self._used(item, "dig")
             case do.Shoot():
@@ -102,6 +108,8 @@ class Statistics:
                 self._add("sleep", "night")
             case do.Inspect(_, name, cells) if all(self._holds(at, *cell) for at, cell in cells.items()):
                 self._add("construct", name)
+        if self._fire:
+            self._watch_fire(now, *self._fire)
 
     def note_dimension(self, now: Status) -> None:
         """Count a dimension as entered, unless a death led there."""
@@ -117,6 +125,14 @@ class Statistics:
     def shot_dead(self, mob: str) -> None:
         """Count a kill by an arrow, which lands after its primitive has ended."""
         self._add("kill", mob)
+
+    def _watch_fire(self, now: Status, at: Position, dimension: Dimension, until: int) -> None:
+        """Count a portal as lit once it stands where the body has just set fire."""
+        if now.dimension != dimension or now.tick > until:
+            self._fire = None
+        elif self._holds(at, (NETHER_PORTAL,), {}):
+            self._fire = None
+            self._add("light", NETHER_PORTAL)
 
     def _holds(self, at: Position, blocks: Collection[str], properties: Mapping[str, str]) -> bool:
         mirror, chunk = self._body.blocks(), (at[0] >> 4, at[2] >> 4)

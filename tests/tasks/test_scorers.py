@@ -72,6 +72,7 @@ CASES = {
     "eat": Case("eat", "golden_apple", ["give @s golden_apple"]),
     "go to": Case("go_to", "[9, 64, -9]"),
     "enter": Case("enter", "nether", ["give @s obsidian 10", "give @s flint_and_steel", *NETHER_KIT]),
+    "light": Case("light", "nether_portal", ["give @s obsidian 10", "give @s flint_and_steel"]),
     "sleep": Case("sleep", "night", ["setblock ~1 ~ ~ red_bed", "time set 23000"]),
     "survive": Case("survive", "day", ["give @s bread 8", "time set 23900"], seconds=1260),
 }

@@ -10,6 +10,7 @@ _NAMES = (
     "craft:CraftKind",
     "mine:MineKind",
     "kill:KillKind",
+    "portal:PortalKind",
     "enter:EnterKind",
     "find:FindKind",
     "use:UseKind",

@@ -16,7 +16,7 @@ from gitm.records.wording import first_few
 
 _STRUCTURE = re.compile(
     r"\b(?:base|bridge|building|bunker|cabin|castle|farm|fort|garden|hole|home|house|hut|moat|path|pen|pit|platform"
-    r"|pool|portal|pyramid|road|roof|room|shelter|staircase|statue|tower|trap|tunnel)s?$"
+    r"|pool|pyramid|road|roof|room|shelter|staircase|statue|tower|trap|tunnel)s?$"
 )
 # The players' way to shelter for a night, which they call "dig three, fill one".
 _DIG_THREE = r"dig(?: a hole)?(?: straight)?(?: down)? (?:three|3)(?: blocks)?(?: straight)?(?: down| deep)?"

@@ -6,7 +6,7 @@ from typing import cast
 
 from gitm.game.dimensions.end_portal import EYE
 from gitm.game.facts import GameFacts
-from gitm.game.rows import OVERWORLD, Dimension
+from gitm.game.rows import OVERWORLD, Dimension, Passage, PortalWay
 from gitm.objectives.kinds.kind import ObjectiveKind, Observed, Prerequisites, count_held
 from gitm.objectives.nouns import VerbPhrase
 from gitm.records.plans import Action, Goal, Objective, Query, State
@@ -27,10 +27,9 @@ class EnterKind(ObjectiveKind):
         return Objective(name=match[1], deed=self.name) if match and is_named and not phrase.amount.number else None
 
     def limit(self, verb: str, noun: str) -> str | None:
-        is_portal = noun.endswith(("portal", "portals"))
-        return (
-            'It makes or finds a portal on its way: say "go to the nether" or "go to the end".' if is_portal else None
-        )
+        if noun.endswith(("portal", "portals")):
+            return 'It goes through a portal when told where to: "go to the nether", "the end" or "the overworld".'
+        return None
 
     def known_targets(self, facts: GameFacts) -> Container[str]:
         return facts.dimensions
@@ -49,9 +48,7 @@ class EnterKind(ObjectiveKind):
         if passage.structure:
             needs = eyes_to_hold(facts, [Objective(name=it, count=n) for it, n in passage.ways[0].needs.items()], state)
             return Prerequisites(needs, goal.model_copy(update={"info": passage.ways[0].how}))
-        ways = passage.ways[:1] if goal.object == OVERWORLD else passage.ways
-        held = (way for way in ways if all(count_held(facts, it, state.inventory) >= n for it, n in way.needs.items()))
-        way = next(held, ways[-1])
+        way = way_to_build(facts, passage, state)
         needs = [Objective(name=item, count=count) for item, count in way.needs.items()]
         return Prerequisites(needs, goal.model_copy(update={"info": way.how, "source": (way.at,) if way.at else ()}))
 
@@ -65,6 +62,13 @@ class EnterKind(ObjectiveKind):
             return [*search, Action(name="build_portal")]
         is_found = state.empty_frames is not None
         return [enter] if is_found else [Action(name="explore", args={"object": structure})]
+
+
+def way_to_build(facts: GameFacts, passage: Passage, state: State) -> PortalWay:
+    """Return the first way whose items are held, or else the last. Where water boils away, no portal is cast."""
+    ways = passage.ways[:1] if facts.dimensions[state.dimension].is_hot else passage.ways
+    held = (way for way in ways if all(count_held(facts, it, state.inventory) >= n for it, n in way.needs.items()))
+    return next(held, ways[-1])
 
 
 def is_open(facts: GameFacts, to: Dimension, state: State) -> bool:

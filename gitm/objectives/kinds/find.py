@@ -4,11 +4,10 @@ import re
 from collections.abc import Container
 from dataclasses import replace
 
-from gitm.game import digging
 from gitm.game.dimensions.end_portal import EYE, STRONGHOLD
 from gitm.game.dimensions.structure_signs import EYES_TO_THROW, STRUCTURE_SIGNS
 from gitm.game.facts import GameFacts
-from gitm.objectives.kinds.kind import Observed, Prerequisites, count_held
+from gitm.objectives.kinds.kind import Observed, Prerequisites, count_held, pickaxe_to_tunnel
 from gitm.objectives.kinds.mobs import MobKind, mob_named
 from gitm.objectives.nouns import VerbPhrase
 from gitm.records.plans import Action, Goal, Objective, Query, State
@@ -70,6 +69,6 @@ class FindKind(MobKind):
 
 def _for_a_stronghold(facts: GameFacts, state: State) -> list[Objective]:
     """Return a pickaxe if none will tunnel, and eyes to throw if none is left and none has shown the way."""
-    needs = [] if digging.tunnelling_uses(facts, state.uses) else [Objective(name="stone_pickaxe")]
+    needs = pickaxe_to_tunnel(facts, state)
     has_a_lead = count_held(facts, EYE, state.inventory) or STRONGHOLD in state.places
     return needs if has_a_lead else [*needs, Objective(name=EYE, count=EYES_TO_THROW)]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Mapping, Sequence
 from typing import ClassVar, NamedTuple, Protocol
 
+from gitm.game import digging
 from gitm.game.facts import GameFacts
 from gitm.game.rows import Dimension
 from gitm.objectives.nouns import Context, VerbPhrase
@@ -140,6 +141,12 @@ def last_failure(query: Query, *phrases: str) -> str | None:
     is_name = any(last.message.partition(" ")[2].startswith(phrase) for phrase in phrases)
     sentence = last.message if is_name else last.message[0].upper() + last.message[1:]
     return sentence if sentence.endswith("?") else f"{sentence}."
+
+
+def pickaxe_to_tunnel(facts: GameFacts, state: State) -> list[Objective]:
+    """Ask for one more stone pickaxe, unless one that is held will tunnel."""
+    another = Objective(name="stone_pickaxe", count=state.inventory.get("stone_pickaxe", 0) + 1)
+    return [] if digging.tunnelling_uses(facts, state.uses) else [another]
 
 
 def count_held(facts: GameFacts, name: str, held: Mapping[str, int]) -> int:

@@ -57,3 +57,14 @@ def test_it_does_not_look_in_the_overworld_for_what_it_lost_in_the_nether(househ
     said = " ".join(line.text for line in household.said)
     assert "in the Nether and dropped" in said
     assert "I leave my things where I died: they are in the Nether." in said
+
+
+def test_each_order_for_a_portal_builds_one_beyond_the_protected_land(household, scene):
+    player = household.start(inventory={"obsidian": 20, "flint_and_steel": 1, "dirt": 20}).interface.player
+    _, *orders = household.run("this is home", "build a nether portal", "make a portal")
+    assert [order.status for order in orders] == ["done", "done"], [order.reply for order in orders]
+    assert (player.status.deeds["light nether_portal"], player.dimension) == (2, "overworld")
+    assert "obsidian" not in scene.held and not player.base.protects(
+        player.places.nearest(["nether_portal"], (0, 64, 0))
+    )
+    assert household.run("where is the portal")[0].reply.startswith("The nearest nether portal that I remember")
