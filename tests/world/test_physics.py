@@ -130,3 +130,10 @@ def test_a_block_beside_a_lava_fall_does_not_make_it_spread(scene):
     assert scene.do(Place("dirt", (2, 64, 0)))[0]
     scene.do(Wait(100))
     assert scene.block((4, 64, 0)) == "air"
+
+
+def test_a_lava_fall_spreads_over_a_block_that_is_set_in_it(scene):
+    scene.fill("lava", (3, 64, 0), (3, 70, 0)).spawn(dirt=1)
+    assert scene.do(Place("dirt", (3, 64, 0)))[0]
+    scene.do(Wait(35))
+    assert scene.block((4, 65, 0)) == "lava"

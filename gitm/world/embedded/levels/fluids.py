@@ -20,13 +20,17 @@ class Fluids:
         self._due: set[Position] = set()
 
     def disturb(self, at: Position) -> None:
-        """Schedule the fluids at and around a changed block. A solid one gives still lava no new way to run."""
+        """Schedule the fluids at and around a changed block.
+
+        Still lava may stand for a fall that has settled, so a solid block disturbs it only from below.
+        """
         if (shape := self._level.block(at).shape) not in DELAY:
             self._flowing.pop(at, None)
         (x, y, z), block = at, self._level.block
         for dx, dy, dz in AT_AND_AROUND:
             fluid = block(position := (x + dx, y + dy, z + dz)).shape
-            if fluid in DELAY and not (shape == "solid" and fluid == "lava" and position not in self._flowing):
+            stays_still = shape == "solid" and fluid == "lava" and dy <= 0 and position not in self._flowing
+            if fluid in DELAY and not stays_still:
                 self._schedule(position, fluid)
 
     def pour(self, at: Position, fluid: str) -> None:
