@@ -165,6 +165,11 @@ def test_after_a_death_it_makes_a_light_kit_and_goes_to_where_its_things_are(res
     assert errand(resources, "beat the game", held=kit, **after) == {"nether"}
 
 
+def test_the_little_meat_of_that_kit_is_cooked_since_the_trip_waits_for_it(resources):
+    kit = {"stone_pickaxe": 3, "stone_sword": 1, "oak_log": 6, "beef": 3, "furnace": 1, "coal": 1}
+    assert "cooked_beef" in errand(resources, "dirt", held=kit, lost_in="overworld")
+
+
 def test_it_goes_home_for_armour_if_its_things_were_gone(resources):
     there = {"dimension": "nether", "deeds": {"enter nether": 2}, "held": FED | {"stone_pickaxe": 2}}
     assert errand(resources, "beat the game", **there) == set()

@@ -130,7 +130,8 @@ def _food(facts: GameFacts, name: str, count: int, enough: float, state: State, 
         enough = min(enough, count * WORTH_A_CLIMB)
     if worth < enough:
         return Objective(name=name, count=pieces.total() + round(count - worth))
-    cooks = pieces.total() - ready >= COOKING_BATCH and (is_leaving or ready < enough or "furnace" in state.stations)
+    is_a_batch = pieces.total() - ready >= (COOKING_BATCH if ready else 1)
+    cooks = is_a_batch and (is_leaving or ready < enough or "furnace" in state.stations)
     return Objective(name=name, count=pieces.total() if cooks else ready)
 
 
