@@ -326,6 +326,8 @@ class Player:
             self.compass.set_mine_sector(None)
             lost = Counter(before.inventory) - Counter(now.inventory)
             self.emit(Died(now.tick, now.died_at or before.position, now.killed_by, dict(lost)))
+        if now.deaths > before.deaths or now.dimension != before.dimension:
+            self.supplies.note_stranded(False)
         if now.dimension != before.dimension:
             self._enter(now.dimension)
             self.workshop.leave_behind()

@@ -24,6 +24,7 @@ from gitm.world import scheduler
 from gitm.world.body import Creature
 from gitm.world.embedded.terrain.nether.generated import GeneratedNether
 from gitm.world.long_lines import long_line_is_clear
+from gitm.world.primitives import Wait
 from tests.scenes import Scene
 
 
@@ -117,6 +118,17 @@ def test_on_a_platform_with_no_rock_near_it_builds_with_the_stone_for_its_pickax
     nether.fill("lava", (-14, 63, -14), (14, 63, 14)).fill("obsidian", (-1, 63, -1), (1, 63, 1))
     nether.fill("lava", (-14, 50, -14), (14, 62, 14)).spawn(stone_pickaxe=1, cobblestone=27)
     assert nether.act("go_to", at=[50, 64, 0]).ok
+
+
+def test_it_is_no_longer_stranded_after_a_death(nether):
+    nether.fill("lava", (3, 63, 0)).spawn()
+    nether.act("wait", seconds=1)
+    supplies = nether.interface.player.supplies
+    supplies.note_stranded(True)
+    nether.body.move_to((3, 63, 0))
+    nether.do(Wait(100))
+    nether.act("wait", seconds=1)
+    assert nether.interface.status.deaths == 1 and not supplies.is_stranded
 
 
 def test_it_builds_with_netherrack_before_stone(nether):
