@@ -16,8 +16,10 @@ from gitm.decomposer.goal_tree import Decomposer, GoalTree
 from gitm.decomposer.llm.decomposer import LLMDecomposer
 from gitm.decomposer.objectives import goal_tree
 from gitm.game.facts import GameFacts
+from gitm.game.rows import END
 from gitm.llm.replies import BadReplyError
 from gitm.objectives.kinds import kind_of
+from gitm.objectives.kinds.enter import EnterKind
 from gitm.objectives.scoring import are_met, still_to_do
 from gitm.records.errors import BudgetError, NoAnswerError
 from gitm.records.events import Decomposed, Event, FedBack, GoalMet, Planned
@@ -42,7 +44,7 @@ class AgentInterface(Protocol):
 
     def look_in_chests(self) -> Routine[bool]: ...
 
-    def keep(self, needed: Mapping[str, int]) -> None: ...
+    def keep(self, needed: Mapping[str, int], *, is_bound_for_the_end: bool = False) -> None: ...
 
     def emit(self, event: Event) -> None: ...
 
@@ -101,6 +103,7 @@ class Agent:
         if needs_supplies(tree) and (yield from self._look_in_chests(assignment)):
             tree = yield from think(partial(goal_tree, facts, decomposer, objectives, interface.state()))
         kept = tree.uses() + Counter(assignment.kept(facts))
+        is_bound_for_the_end = any((goal.deed, goal.object) == (EnterKind.name, END) for goal in tree.steps)
         errand = yield from next_errand(
             facts, self._components, assignment, tree, interface.state, interface.status.tick
         )
@@ -115,7 +118,7 @@ class Agent:
         assignment.stop = state.reason_to_stop(tree.steps[0], interface.status.tick)
         if assignment.stop and not (yield from self._move_off(assignment, tree.steps[0])):
             return None
-        interface.keep(kept)
+        interface.keep(kept, is_bound_for_the_end=is_bound_for_the_end)
         return tree
 
     def _move_off(self, assignment: Assignment, goal: Goal) -> Routine[bool]:

@@ -110,9 +110,10 @@ class Interface:
         self.player.protection.invite(area.crops)
         self.player.observe("look")
 
-    def keep(self, needed: Mapping[str, int]) -> None:
-        """Name what must not be tossed or built with."""
+    def keep(self, needed: Mapping[str, int], *, is_bound_for_the_end: bool = False) -> None:
+        """Name what must not be tossed or built with, and say whether the goals lead through a stronghold."""
         self.player.supplies.reserve(needed)
+        self.player.stronghold.note_sought(is_bound_for_the_end)
 
     def state(self) -> State:
         """Return what the planner is told of the body and its surroundings."""

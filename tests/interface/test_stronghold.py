@@ -5,9 +5,15 @@ from random import Random
 
 import pytest
 
+from gitm.agent.agent import Agent
+from gitm.agent.assignment import Assignment
 from gitm.game.dimensions.end_portal import frames_around
 from gitm.interface.skills.stronghold.bearings import Bearing, estimate
 from gitm.interface.skills.stronghold.diving import dive_into_the_floor
+from gitm.interface.skills.stronghold.finding import is_bound_for_a_stronghold
+from gitm.memory.snapshot import Snapshot
+from gitm.objectives.parser import read_objectives
+from gitm.records.settings import Parts
 from gitm.world import scheduler
 from gitm.world.embedded.levels.inventory import Slot
 from gitm.world.primitives import ThrowEye, Wait
@@ -131,9 +137,19 @@ def test_it_waits_for_the_night_on_the_way_there_and_leaves_its_bed_above_it(res
     scene.world.difficulty = "peaceful"
     start = scene.spawn(None, ender_eye=15, iron_pickaxe=2, cobblestone=32, white_bed=1).position
     scene.act("wait", seconds=1)
-    scene.interface.keep({"ender_eye": 1})
+    scene.interface.keep({"ender_eye": 1}, is_bound_for_the_end=True)
     assert not scene.act("explore", object="spider").ok
     corner = scene.interface.player.stronghold.estimate.corner
     assert math.dist(corner, scene.body.position[::2]) < math.dist(corner, start[::2]) - 500
     assert scene.act("explore", object="stronghold").ok
     assert math.dist(scene.body.respawn_point()[1][::2], scene.body.position[::2]) < 128
+
+
+@pytest.mark.parametrize(("goal", "is_bound"), [("12 ender_eye and a feather", False), ("enter the end", True)])
+def test_a_search_for_mobs_heads_there_only_if_the_goals_do(scene, goal, is_bound):
+    scene.spawn(ender_eye=14)
+    scene.act("wait", seconds=1)
+    agent = Agent(scene.resources.components(None, Parts(reuse=False), Snapshot()), scene.interface)
+    work = agent.pursue(Assignment(read_objectives(scene.resources.facts, goal)))
+    scheduler.run(scene.world, [scheduler.Actor(scene.body, work)], scene.world.tick + 20)
+    assert is_bound_for_a_stronghold(scene.interface.player) == is_bound

@@ -76,7 +76,7 @@ class ClientInterface:
         yield from ()
         return False
 
-    def keep(self, needed: Mapping[str, int]) -> None:
+    def keep(self, needed: Mapping[str, int], *, is_bound_for_the_end: bool = False) -> None:
         pass
 
     def emit(self, event: Event) -> None:

@@ -144,6 +144,6 @@ def _shoot(player: Player, crystal: Creature) -> Routine[None]:
     player.mobs.note_arrow(crystal)
     arc = arrow_arcs.arc_to(math.hypot(x - fx - 0.5, z - fz - 0.5), y - fy - arrow_arcs.LOOSED_AT)
     yield from player.wait_until(player.status.tick + (math.ceil(arc.ticks) if arc else 0) + 3)
-    notes.note_missed(crystal, (fx, fy, fz))  # if it is seen to stand
+    notes.note_missed(crystal, (fx, fy, fz))  # which matters only if it still stands
     if not player.visible_mob(crystal.id):
         notes.note_hidden(crystal)

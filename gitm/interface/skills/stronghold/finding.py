@@ -58,8 +58,8 @@ def find_portal_room(player: Player) -> Routine[str]:
 
 def is_bound_for_a_stronghold(player: Player) -> bool:
     """Return whether the goals lead to one, the eyes for that are held, and it is still far off."""
-    has_eyes = EYE in player.supplies.reserved and player.count([EYE]) >= MOST_OF_A_RING
-    if not has_eyes or player.dimension != OVERWORLD or player.places.nearest([FRAME, STRONGHOLD], player.position):
+    is_ready = player.stronghold.is_sought and player.count([EYE]) >= MOST_OF_A_RING
+    if not is_ready or player.dimension != OVERWORLD or player.places.nearest([FRAME, STRONGHOLD], player.position):
         return False
     estimate = player.stronghold.estimate
     return not estimate or math.dist(estimate.corner, player.position[::2]) > WIDEST

@@ -9,6 +9,7 @@ class StrongholdNotes:
     """Holds the throws, the maze, and what was seen of the portal."""
 
     def __init__(self) -> None:
+        self.is_sought = False  # by the goals
         self._bearings: list[Bearing] = []
         self._ruled_out: list[Column] = []
         self.estimate: Estimate | None = None
@@ -16,6 +17,9 @@ class StrongholdNotes:
         self.maze = Maze()
         self.looted: list[Position] = []
         self.empty_frames: int | None = None
+
+    def note_sought(self, is_sought: bool) -> None:
+        self.is_sought = is_sought
 
     def note_throw(self, bearing: Bearing) -> None:
         self._bearings.append(bearing)
