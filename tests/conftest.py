@@ -94,6 +94,13 @@ def scene(resources):
     return Scene(resources)
 
 
+@pytest.fixture
+def nether(resources):
+    scene = Scene(resources, "nether")
+    scene.world.difficulty = "normal"
+    return scene
+
+
 @pytest.fixture(scope="session")
 def outside_data():
     folder = Path(os.environ.get("GITM_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")

@@ -17,8 +17,8 @@ from gitm.records.plans import State
 OUT_OF_SIGHT = 20
 WALK_A_BLOCK, TUNNEL_A_BLOCK, CLIMB_A_BLOCK = 0.3, 2.0, 1.0
 IRREPLACEABLE = 10_000.0  # for what is held and cannot be got again
-A_NIGHT = len(timing.NIGHT) / timing.TICKS_PER_SECOND
-A_FEW = 4  # items that share the search for one find
+NIGHT_SECONDS = len(timing.NIGHT) / timing.TICKS_PER_SECOND
+ITEMS_PER_FIND = 4  # items that share the search for one find
 SHARED_BY = 8  # an item's price bears this part of what is spent once, such as a trek or the wait for night
 BY_AN_OPEN_PORTAL = 0.15  # of the time of a first journey
 _ARRIVED = State()  # nothing is in sight or remembered in another dimension
@@ -138,7 +138,7 @@ class PriceModel:
 
     def _with_search(self, route: Acquisition, source: BlockSource, state: State) -> Acquisition:
         assert route.source
-        setup, lasts = 0.0, min(source.vein, A_FEW / min(1, route.mean))
+        setup, lasts = 0.0, min(source.vein, ITEMS_PER_FIND / min(1, route.mean))
         until_night = timing.until_night(state.time_of_day) if source.night else 0
         if sighting := state.nearby.get(route.source):
             search = sighting.distance * (CLIMB_A_BLOCK if state.underground or source.underground else WALK_A_BLOCK)
@@ -156,7 +156,9 @@ class PriceModel:
         if METHODS[route.method].uses_up_source or route.source in self.facts.mobs:
             price = route.price + search / lasts / route.mean
             has_a_rival = source.night and not sighting and len(self.facts.sources_of(route.source)) > 1
-            if (until_night or has_a_rival) and price > A_NIGHT:  # or each dusk would call off a journey to the rival
+            if (
+                until_night or has_a_rival
+            ) and price > NIGHT_SECONDS:  # or each dusk would call off a journey to the rival
                 price *= timing.DAY / len(timing.NIGHT)  # the days between are better spent on another way
             return route._replace(price=price, setup=route.setup + setup)
         return route._replace(setup=route.setup + setup + search)

@@ -51,6 +51,9 @@ SUNLESS = range(12542, 23460)  # beds can be used, and nothing burns
 
 REACH = 4.5
 ATTACK_REACH = 3  # the reach for a mob
+MOB_REACH = 1.8  # from which a mob strikes
+BLAZE_REACH = 2  # within which a blaze strikes and does not shoot
+FUSE_RANGE = 3  # from which a creeper lights its fuse
 CAST = 8  # of a fishing rod
 EYE_HEIGHT = 1.62
 SAFE_FALL = 3

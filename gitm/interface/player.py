@@ -388,6 +388,13 @@ class Player:
         if self.action.equipped.enchantment or (held != tool and (tool or (held and self.facts.items[held].tool))):
             yield from self.do_retrying(Equip(tool))
 
+    def hold_to_make_way(self, at: Position) -> Routine[None]:
+        """Equip the fastest tool for a block, of those that may be worn out on blocks that are only in the way."""
+        yield from self.hold(self.tool_choice.for_making_way(self.voxel_map.block(at), self.status.uses))
+
+    def scaffold_count(self) -> int:
+        return sum(self.scaffolds().values())
+
     def scaffold(self) -> str | None:
         """Return the block to build with next: under a roof, stone last. Only a reflex gets the pickaxes' share."""
         blocks = self.scaffolds() or spare(self.status.inventory, self.supplies.reserved, self.facts.scaffolds)

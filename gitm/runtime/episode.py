@@ -37,7 +37,8 @@ from gitm.runtime.referees.referee import Referee, SoloReferee, TeamReferee, sum
 from gitm.runtime.resources import NO_EXTRAS, Extras, Resources
 from gitm.runtime.session import Session
 from gitm.runtime.settings import Settings
-from gitm.runtime.world_factory import PreparedWorld, arena_of
+from gitm.runtime.world_checks import arena_of
+from gitm.runtime.world_factory import PreparedWorld
 from gitm.tasks.task import NOTHING_NEEDED, Task
 
 if TYPE_CHECKING:

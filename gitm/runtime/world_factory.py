@@ -1,6 +1,5 @@
 """Where an episode is played: generated or flat terrain, a save, or a server."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -19,8 +18,9 @@ from gitm.records.teams import GROUND, Team, name_of
 from gitm.runtime.resources import Resources, load_resources
 from gitm.runtime.settings import Settings
 from gitm.runtime.warm_up import warm_up
+from gitm.runtime.world_checks import arena_of, check_team, check_world, checked_owners
 from gitm.tasks import blueprints
-from gitm.tasks.arena import Arena, ArenaLayout
+from gitm.tasks.arena import ArenaLayout
 from gitm.tasks.task import Task
 from gitm.world.body import Body, World
 from gitm.world.commands import Command, CommandError, read_command
@@ -41,15 +41,6 @@ from gitm.world.minecraft.server import find_server
 from gitm.world.teardown import dismantle
 
 DEFAULT_OWNER = "Owner"  # the name for the embedded world, where the user has given none
-
-
-def arena_of(team: Team | None) -> Arena | None:
-    """Return the arena of a team's task, or None if it is played in the Overworld."""
-    if not team:
-        return None
-    from gitm.tasks.formats import ARENAS  # slow to import, and of no use to one agent
-
-    return ARENAS.get(team.setting)
 
 
 @dataclass(frozen=True)
@@ -152,13 +143,13 @@ class WorldFactory:
     ) -> Iterator[PreparedWorld]:
         """Open a world with the task set up. Leaving closes it, and frees the memory of all that played in it."""
         username, resources = username or self._settings.username, resources.for_task(task, seed)
-        _check_world(self._settings, [task] if task else [])
+        check_world(self._settings, [task] if task else [])
         if task and task.team:
             if owners:
                 raise InputError("A team works for no owner: leave out --agents.")
             opened = self._open_team(resources, seed, task, task.team, username)
         else:
-            opened = self._open_solo(resources, seed, task, username, _checked_owners(owners, username))
+            opened = self._open_solo(resources, seed, task, username, checked_owners(owners, username))
         with opened as prepared, prepared.cleanup:
             yield prepared
 
@@ -172,7 +163,7 @@ class WorldFactory:
             is_flat = bool(task and task.is_flat)
             with closing(make_world(resources, settings, seed, is_flat=is_flat, warnings=warnings)) as world:
                 operator = embedded.EmbeddedOperator(body := world.spawn(inventory, biome=settings.biome))
-                _checked_owners(owners, body.username)
+                checked_owners(owners, body.username)
                 warnings += _carry_out(resources, texts, operator.carry_out)
                 yield PreparedWorld(
                     world,
@@ -193,7 +184,7 @@ class WorldFactory:
                 with self._operator(resources, task, bot) as remote:
                     warnings += _carry_out(resources, texts, remote.carry_out)
             if owners:
-                _checked_owners(owners, bot.username)  # an account has a name of its own
+                checked_owners(owners, bot.username)  # an account has a name of its own
                 bot.listen_to(owners)
             yield PreparedWorld(bot, bot, warnings, owners=owners)
         dismantle(bot.blocks())
@@ -201,7 +192,7 @@ class WorldFactory:
     @contextmanager
     def _open_team(self, resources: Resources, seed: int, task: Task, team: Team, stem: str) -> Iterator[PreparedWorld]:
         inventories = [Counter(task.inventory) + Counter(role.inventory) for role in team.roles]
-        _check_team(self._settings, task, team)
+        check_team(self._settings, task, team)
         if not self._server:
             with _embedded_team(resources, self._settings, seed, team, inventories) as prepared:
                 yield prepared
@@ -230,10 +221,10 @@ class WorldFactory:
     def check(self, resources: Resources, tasks: Sequence[Task], seed: int) -> str:
         """Raise any fault in the settings before anything is played, and return the world's name."""
         playable = [task for task in tasks if not task.unsupported]
-        _check_world(self._settings, playable)
+        check_world(self._settings, playable)
         teams = [(task, task.team) for task in playable if task.team]
         for task, team in teams:
-            _check_team(self._settings, task, team)
+            check_team(self._settings, task, team)
         if self._server:
             for task in playable:
                 team = task.team or Team(roles=())
@@ -277,65 +268,6 @@ def _embedded_team(
             block_at=lambda at: first.level.block(at).name,
             team=team,
         )
-
-
-def _checked_owners(owners: Sequence[str], own_name: str) -> tuple[str, ...]:
-    """Return each name once, whatever its letter case. Raise InputError for one that no other player can have."""
-    names: dict[str, str] = {}
-    for name in map(str.strip, owners):
-        if not re.fullmatch(r"\w{1,16}", name, re.ASCII):
-            raise InputError(f"--owner {name[:40]!r} is no player's name, which is 1 to 16 letters, digits and _.")
-        if name.lower() == own_name.lower():
-            raise InputError(f"--owner {name} is the bot's own name. Give your name in the game.")
-        names.setdefault(name.lower(), name)
-    return tuple(names.values())
-
-
-def _check_world(settings: Settings, tasks: Sequence[Task]) -> None:
-    """Raise InputError for a task that cannot be played on the server, in the save or in the biome of the settings."""
-    for task in tasks:
-        if (dimension := settings.for_task(task).dimension) != OVERWORLD:
-            if settings.server:
-                raise InputError(
-                    f"{task.id} starts in the {dimension.title()}, and a server has its own spawn:"
-                    " leave out --server, or choose other tasks with --only."
-                )
-            if task.is_flat or task.team:
-                who = "A team" if task.team else f"{task.id} is played in the flat world, and"
-                raise InputError(f"{who} starts only in the Overworld: leave out --dimension and --biome.")
-        if task.is_flat and settings.biome not in (None, "plains"):
-            raise InputError(f"{task.id} is played in the flat world, which is all plains: leave out --biome.")
-        if task.is_flat and (settings.server or settings.save):
-            fault = "is played in the flat world"
-        elif task.rules and (settings.server or settings.save):
-            fault = "changes the rules and the ores of a generated world"
-        elif task.setbacks and settings.server:
-            fault = "changes the embedded world during play"
-        elif task.checks and settings.server:
-            fault = "is scored from the embedded world's own record"
-        else:
-            continue
-        flag = "--server" if settings.server else "--world"
-        raise InputError(f"{task.id} {fault}: leave out {flag}, or choose other tasks with --only.")
-
-
-def _check_team(settings: Settings, task: Task, team: Team) -> None:
-    """Raise InputError for a setting that a team's task cannot be played with."""
-    arena, parts = arena_of(team), settings.parts
-    if arena and settings.save:
-        fault = "it has a world of its own, so leave out --world"
-    elif arena and arena.embedded_only and settings.server:
-        fault = f"{arena.embedded_only}, is laid out only in the embedded world, so leave out --server,"
-        fault += " or choose other tasks with --only"
-    elif settings.server and settings.auth != "offline":
-        fault = "its bots join without accounts, so leave out --auth"
-    elif settings.agent:
-        fault = "the protocol is for one agent, so leave out --agent-address"
-    elif not (parts.decomposition and parts.knowledge):
-        fault = "each agent decomposes by the recipes that it knows, so leave out --no-decomposition and --no-knowledge"
-    else:
-        return
-    raise InputError(f"{task.id} is a team's task: {fault}.")
 
 
 def _bring_to_a_site(resources: Resources, team: Team, party: Party, remote: ServerOperator) -> tuple[Team, list[str]]:

@@ -7,17 +7,9 @@ from gitm.interface.skills.fighting import footwork
 from gitm.records.events import Reacted, Stepped
 from gitm.world import scheduler
 from gitm.world.primitives import Move
-from tests.scenes import Scene
 
 ARMOUR = dict.fromkeys(("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots"), 1)
 KIT = {"iron_sword": 1, "stone_pickaxe": 1, "shield": 1, "cooked_beef": 16, "cobblestone": 64} | ARMOUR
-
-
-@pytest.fixture
-def nether(resources):
-    scene = Scene(resources, "nether")
-    scene.world.difficulty = "normal"
-    return scene
 
 
 def start(scene, at=(0, 64, 0)):

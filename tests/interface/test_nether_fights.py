@@ -3,17 +3,9 @@
 import pytest
 
 from gitm.records.events import Reacted, Stepped
-from tests.scenes import Scene
 
 ARMOUR = dict.fromkeys(("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots"), 1)
 KIT = {"iron_sword": 1, "iron_pickaxe": 1, "shield": 1, "cooked_beef": 16, "cobblestone": 64} | ARMOUR
-
-
-@pytest.fixture
-def nether(resources):
-    scene = Scene(resources, "nether")
-    scene.world.difficulty = "normal"
-    return scene
 
 
 def lowest_health(scene):

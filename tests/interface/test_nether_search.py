@@ -16,7 +16,7 @@ from gitm.interface.perception.targets.mob_target import MobTarget
 from gitm.interface.perception.trackers.mob_tracker import MobTracker
 from gitm.interface.perception.visited.footpaths import Footpaths
 from gitm.interface.perception.visited.track import Track
-from gitm.interface.skills.exploring.quarrying import scaffold_count, stock_up
+from gitm.interface.skills.exploring.quarrying import stock_up
 from gitm.interface.skills.exploring.search import Search
 from gitm.objectives.parser import read_objectives
 from gitm.records.plans import State
@@ -101,7 +101,7 @@ def test_blocks_for_a_bridge_are_dug_with_a_pickaxe_though_a_hand_is_as_quick(ne
     player = nether.interface.player
     assert body.dig_speed > 1
     scheduler.run(nether.world, [scheduler.Actor(body, stock_up(player, 32))], 600)
-    assert scaffold_count(player) >= 32
+    assert player.scaffold_count() >= 32
 
 
 @pytest.mark.parametrize(

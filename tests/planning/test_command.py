@@ -7,7 +7,8 @@ import pytest
 from gitm.evaluation.evaluation import Evaluation
 from gitm.llm.config import model_settings
 from gitm.records.errors import InputError
-from gitm.runtime.world_factory import WorldFactory, _check_world
+from gitm.runtime.world_checks import check_world
+from gitm.runtime.world_factory import WorldFactory
 from gitm.tasks.task import Suite
 from tests.command import answer, gitm
 from tests.model_server import serving
@@ -38,10 +39,10 @@ def test_a_world_in_which_a_track_cannot_work_is_refused(resources, tmp_path):
     with pytest.raises(InputError, match=r"discovery/coal .* leave out --world"):
         WorldFactory(RULES.model_copy(update={"save": tmp_path})).check(resources, [tasks()["discovery/coal"]], 0)
     on_a_server = RULES.model_copy(update={"server": "127.0.0.1"})  # which is not joined
-    _check_world(on_a_server, [tasks()["tech-tree/stick"], tasks()["open-ended/hour"]])
+    check_world(on_a_server, [tasks()["tech-tree/stick"], tasks()["open-ended/hour"]])
     for id_ in ("changed-rules/coal", "recovery/new-goal", "orders/exactly", "building/hut"):
         with pytest.raises(InputError, match="leave out --server"):
-            _check_world(on_a_server, [tasks()[id_]])
+            check_world(on_a_server, [tasks()[id_]])
 
 
 def test_conditions_are_refused_where_there_is_no_goal_to_perturb(resources, tmp_path):

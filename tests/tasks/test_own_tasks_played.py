@@ -8,7 +8,8 @@ import gitm
 from gitm.memory.snapshot import Snapshot
 from gitm.records.errors import InputError
 from gitm.runtime.episode import Episode, EpisodeSession
-from gitm.runtime.world_factory import WorldFactory, _check_world
+from gitm.runtime.world_checks import check_world
+from gitm.runtime.world_factory import WorldFactory
 from gitm.tasks.loading import load_tasks
 from tests.evaluation.runs import cli
 from tests.planning.players import RULES, do, scripted
@@ -75,7 +76,7 @@ def test_a_setbacks_goal_counts_from_then_and_its_failed_command_is_reported(pla
 def test_a_flat_task_is_refused_in_another_world(facts, write, given):
     tasks = load_tasks(facts, write("a.toml", FLAT + 'goal = "dirt"')).tasks
     with pytest.raises(InputError, match=r"it is played in the flat world.* leave out --"):
-        _check_world(RULES.model_copy(update=given), tasks)  # which joins no server
+        check_world(RULES.model_copy(update=given), tasks)  # which joins no server
 
 
 def test_an_environment_is_flat_and_ends_when_a_constraint_is_broken(home, write):

@@ -8,14 +8,6 @@ import pytest
 from gitm.world.commands import read_command
 from gitm.world.embedded.operator import EmbeddedOperator
 from gitm.world.primitives import Attack, RaiseShield, Wait
-from tests.scenes import Scene
-
-
-@pytest.fixture
-def nether(resources):
-    scene = Scene(resources, "nether")
-    scene.world.difficulty = "normal"
-    return scene
 
 
 def meet(scene, name, at, scale=1, **inventory):

@@ -10,13 +10,6 @@ from gitm.world.primitives import Attack, Dig, Move, OpenChest, RaiseShield, Sho
 from tests.scenes import Scene
 
 
-@pytest.fixture
-def nether(resources):
-    scene = Scene(resources, "nether")
-    scene.world.difficulty = "normal"
-    return scene
-
-
 def summon(scene, name, at, *, still=True, variants=()):
     scene.body.blocks().fetch_around(scene.body.position, 48)
     mob = scene.level.mobs.summon(name, at, variants=variants)

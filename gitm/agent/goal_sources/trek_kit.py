@@ -8,7 +8,7 @@ from gitm.interface.navigation.sea import WATERS
 from gitm.records.plans import Goal, Objective, State
 
 WOOD_NEAR = 32  # blocks
-A_BEDS_WOOL = 3
+WOOL_FOR_A_BED = 3
 
 
 def trek_kit(facts: GameFacts, state: State, goal: Goal, failures: int) -> Iterator[Objective]:
@@ -17,7 +17,7 @@ def trek_kit(facts: GameFacts, state: State, goal: Goal, failures: int) -> Itera
     Before the search for a portal's lava, it asks for a bed if the wool is held.
     """
     source, groups = facts.easiest_source(goal.source), facts.groups
-    has_wool = any(state.inventory.get(wool, 0) >= A_BEDS_WOOL for wool in groups["wool"])
+    has_wool = any(state.inventory.get(wool, 0) >= WOOL_FOR_A_BED for wool in groups["wool"])
     if source and source.overland and not goal.is_item and has_wool and _lacks_a_bed(facts, state):
         yield Objective(name="bed", count=1)
     if not (failures and source and facts.is_far(source)) or not state.remembered.keys().isdisjoint(goal.source):

@@ -16,7 +16,7 @@ from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.fighting import combat
 from gitm.interface.skills.items import make_room, pick_up
 from gitm.interface.skills.portals.casting import is_a_pool
-from gitm.interface.skills.portals.quarry import quarry_obsidian
+from gitm.interface.skills.portals.obsidian import quarry_obsidian
 from gitm.interface.skills.portals.site import OBSIDIAN
 from gitm.interface.skills.stations import collect_stations, work_at
 from gitm.world.mechanics.legality import POURED

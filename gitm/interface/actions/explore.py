@@ -22,7 +22,7 @@ from gitm.interface.wording import NOT_COLLECTED
 from gitm.world.scheduler import Routine
 from gitm.world.volume import RANGE
 
-CLOSE_BY, A_SHORT_WAY = 7, 150  # blocks
+CLOSE_BY, WORTH_A_DETOUR = 7, 150  # blocks
 DURATION = 260  # seconds, after which the planner gets to think again
 
 
@@ -114,7 +114,7 @@ def _is_met_on_any_way(player: Player, sought: SearchTarget) -> bool:
     source, place = sought.source, player.places.nearest(sought.kinds, player.position)
     if not (isinstance(sought, MobTarget) and source) or source.biomes or player.facts.is_far(source):
         return False
-    return source.night or not place or math.dist(place, player.position) > A_SHORT_WAY
+    return source.night or not place or math.dist(place, player.position) > WORTH_A_DETOUR
 
 
 def _require_dimension(player: Player, sought: SearchTarget) -> None:

@@ -17,7 +17,7 @@ from gitm.interface.perception.trackers.drop_watch import DropWatch
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.exploring.crossing import FEW_BLOCKS
 from gitm.interface.skills.exploring.journeys import go_back
-from gitm.interface.skills.exploring.quarrying import scaffold_count, stock_up
+from gitm.interface.skills.exploring.quarrying import stock_up
 from gitm.interface.skills.exploring.search import BiomeTarget
 from gitm.interface.skills.fighting import combat
 from gitm.interface.skills.items import pick_up, place_nearby, visible_drops, would_be_lost
@@ -162,7 +162,7 @@ class MineAction(ActionSpec):
 
 def _get_beneath(player: Player, block_target: BlockTarget, at: Position) -> Routine[bool]:
     """Go to where a block's drop would fall at the feet, or else give the block up. Return whether it got there."""
-    if scaffold_count(player) < FEW_BLOCKS // 4:
+    if player.scaffold_count() < FEW_BLOCKS // 4:
         yield from stock_up(player, FEW_BLOCKS // 2)
     if (yield from travel(player, Destination.around(at, 0, below=2, above=-2), CHASE)) and block_target.is_at(at):
         return True

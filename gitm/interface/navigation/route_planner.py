@@ -202,7 +202,7 @@ class RoutePlanner:
         player, flags = self._player, walking_flags(self._player)
         voxel_map, start = player.voxel_map, player.position
         usual = 1.3 * timing.WALK + (0 if player.sight.outdoors else min(costs[FELT_SOLID], 30) / 2)
-        scaffolds = sum(player.scaffolds().values())
+        scaffolds = player.scaffold_count()
         player.obstacles.expire(player.status.tick, start)
         fire, bedrock = player.palette.ids["fire"], player.palette.ids["bedrock"]  # not entered or stood on; not dug
         never_dug = steps.DOOR | steps.LADDER | steps.TALL | steps.FARMLAND  # as bedrock, these would lose their flags

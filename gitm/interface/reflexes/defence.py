@@ -18,14 +18,14 @@ from gitm.world.body import Creature, Status
 from gitm.world.primitives import Move
 from gitm.world.scheduler import Routine
 
-CHARGE, A_DASH = 240, 110  # ticks that going for an archer may take, and the way to it
+CHARGE_TICKS, DASH_TICKS = 240, 110  # ticks that going for an archer may take, and the way to it
 STALEMATE, AFTER_A_STALEMATE = 8, 60  # answers in a row that changed nothing, and ticks that it then works on
 NEXT_SHELTER = 60  # ticks after a try that failed
 TOO_NEAR_TO_EAT, TOO_NEAR_TO_DIG = 7, 11  # blocks
 ROUND_A_CORNER = 30  # ticks for which a mob that it fought may only be out of sight
 NEXT_REFUGE = 120  # ticks
 NO_REFUGE = (-NEXT_REFUGE, 0)
-A_DETOUR = 200  # ticks, in which an enderman that has a way to the body comes
+ENDERMAN_WAIT = 200  # ticks, in which an enderman that has a way to the body comes
 STILL_ABOUT = 600  # ticks after it last saw a monster, in which it heals behind walls before it goes on
 
 
@@ -85,7 +85,7 @@ class Defence:
         if self._is_stalked():
             return "wait for an enderman", self._wait_under_a_roof()
         if barred_at and (foe := self._in_the_way(barred_at)):
-            return f"fight {foe.name}", combat.kill(player, foe, CHARGE, self._is_pressed)
+            return f"fight {foe.name}", combat.kill(player, foe, CHARGE_TICKS, self._is_pressed)
         has_met_monsters = self.has_met_monsters(now)
         if now.tick > self._sheltered_at + NEXT_SHELTER and shelter.should_shelter(
             player, now, has_met_monsters, bool(mobs)
@@ -115,7 +115,7 @@ class Defence:
         def must_stop() -> bool:
             return player.status.health < start.health or self._is_pressed() or self._is_under_fire()
 
-        end = start.tick + A_DETOUR
+        end = start.tick + ENDERMAN_WAIT
         yield from luring.wait_out_grudges(player, lambda: player.status.tick >= end or must_stop())
         self._waits_from = player.status.tick + (GRUDGE if player.status.tick >= end else timing.HURT_COOLDOWN)
 
@@ -145,7 +145,7 @@ class Defence:
         if stance.avoids_fights and mob.name in stance.targets and is_winnable:
             return None
         fights = stance.mode == "fight" or (is_winnable and not stance.avoids_fights)
-        is_upon_it = math.dist(mob.at, now.position) <= combat.BITE
+        is_upon_it = math.dist(mob.at, now.position) <= timing.MOB_REACH
         wants_roof = threats.calls_for_a_roof(mob) and not (quick or stance.avoids_fights or is_upon_it)
         blocks = not stance.avoids_fights and melee.had_better_block(player, [mob])
         leeway = -timing.SHIELD_DELAY if blocks else timing.PLACE
@@ -209,7 +209,7 @@ class Defence:
         """Return whether the mob is an archer that it cannot shoot, nor get at without a long climb or a bridge."""
         player = self._player
         is_archer = self._threats.tactic(mob) == "shoot" and mob.name not in player.stance.targets
-        return is_archer and not (archery.can_shoot(player, mob) or combat.has_way_to(player, mob, A_DASH))
+        return is_archer and not (archery.can_shoot(player, mob) or combat.has_way_to(player, mob, DASH_TICKS))
 
     def _brace(self, mob: Creature) -> Routine[None]:
         """Step away from the edge, or else put blocks behind the feet."""
@@ -252,7 +252,7 @@ class Defence:
                 return True
             return any(cannot_wait(other) and threats.is_pressing(other, now) for other in mobs)
 
-        if (yield from combat.kill(player, mob, CHARGE, must_stop)):
+        if (yield from combat.kill(player, mob, CHARGE_TICKS, must_stop)):
             threats.forget_wound()
             return True
         if must_stop():

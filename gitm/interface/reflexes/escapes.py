@@ -27,7 +27,7 @@ def dig_free(player: Player) -> Routine[None]:
         buried = [at for dy in (1, 0) if player.voxel_map.has(at := shifted(player.position, 0, dy, 0), SOLID)]
         if not buried:
             return
-        yield from player.hold(player.tool_choice.for_making_way(player.voxel_map.block(buried[0]), player.status.uses))
+        yield from player.hold_to_make_way(buried[0])
         yield from dig(player, buried[0])
 
 

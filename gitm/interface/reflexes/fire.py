@@ -39,7 +39,7 @@ class FireDefence:
     def leaves_no_time_to_eat(self) -> bool:
         player, throwers = self._player, volleys.throwers(self._player)
         return self.is_coming(timing.EAT) or any(
-            math.dist(mob.at, player.position) < volleys.TOUCH or (mob.drawing and not self._is_blaze(mob))
+            math.dist(mob.at, player.position) < timing.BLAZE_REACH or (mob.drawing and not self._is_blaze(mob))
             for mob in throwers
         )
 
@@ -67,13 +67,13 @@ class FireDefence:
                 if mob.roused and archery.can_shoot(player, mob):
                     return f"shoot {mob.name}", archery.shoot(player, mob)
             elif combat.can_hit(player, mob) and (
-                mob.name not in player.stance.targets or math.dist(mob.at, feet) < volleys.TOUCH
+                mob.name not in player.stance.targets or math.dist(mob.at, feet) < timing.BLAZE_REACH
             ):
                 return f"fight {mob.name}", self._strike(mob)
         return None
 
     def _is_blaze(self, mob: Creature) -> bool:
-        return self._rows[mob.name].projectile == volleys.BLAZE
+        return self._rows[mob.name].projectile == volleys.BLAZE_SHOT
 
     def _block(self) -> Routine[None]:
         if blazes := volleys.due(self._player):

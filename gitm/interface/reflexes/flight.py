@@ -10,7 +10,7 @@ from gitm.interface.navigation.travel import never, travel
 from gitm.interface.player import Player
 from gitm.interface.reflexes import cover, melee, shelter
 from gitm.interface.reflexes.escapes import SHORT_OF_AIR
-from gitm.interface.reflexes.threats import A_PACK, Threats
+from gitm.interface.reflexes.threats import PACK_SIZE, Threats
 from gitm.interface.skills.fighting import combat, footwork, shielding
 from gitm.interface.skills.indoors import go_indoors, is_indoors
 from gitm.interface.supplies import CRITICAL_HEALTH
@@ -60,7 +60,7 @@ class Flight:
         player, threats, is_archer = self._player, self._threats, self._threats.tactic(mob) == "shoot"
         threats.forget_wound()
         threats.note_flight(player.status.tick)
-        if mob.name not in player.stance.targets or len(threats.in_sight(player.status)) >= A_PACK:
+        if mob.name not in player.stance.targets or len(threats.in_sight(player.status)) >= PACK_SIZE:
             player.mobs.shun(mob.at, player.status.tick)
         if is_archer and shelter.is_dying_on_protected_land(player) and (yield from shelter.hide(player)):
             return True
@@ -138,7 +138,7 @@ class Flight:
         """
         player, threats = self._player, self._threats
         near = [mob for mob in threats.in_sight(player.status) if threats.tactic(mob) != "shoot"]
-        is_hunted = len(near) >= A_PACK and any(map(threats.is_fast, near)) and player.stance.mode != "fight"
+        is_hunted = len(near) >= PACK_SIZE and any(map(threats.is_fast, near)) and player.stance.mode != "fight"
         if (
             not (is_hunted or shelter.prefers_walls(player))
             or (digging := shelter.ticks_to_dig_in(player)) > LONGEST_DIG

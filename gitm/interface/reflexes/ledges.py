@@ -16,10 +16,10 @@ from gitm.world.scheduler import INTERRUPTED, Routine
 NEXT_LOOK = 10  # ticks at most until the reflexes are asked again, with a shooter about
 LONGEST_GUARD = 80  # ticks, after which it risks one step, since the shield does not last
 LONGEST_STANDOFF = 24  # likewise, before a mob that strikes
-BEAT = 2  # ticks from one look over the shield to the next
+LOOK_EVERY = 2  # ticks from one look over the shield to the next
 IN_RANGE = 15  # blocks, from which an archer shoots
 REMEMBERED = 80  # ticks, for which it reckons with a mob that has gone out of sight
-A_WALL = -1  # in place of a foe's id: like a blow, a block beside the body is worth a risk
+WALL_AS_FOE = -1  # in place of a foe's id: like a blow, a block beside the body is worth a risk
 PATIENCE, HARMLESS_FOR = 80, 200  # ticks
 LONG_AGO = -timing.DAY
 
@@ -68,19 +68,19 @@ class LedgeGuard:
             case Place() if primitive.at[1] < at[1]:
                 ticks = timing.PLACE_FROM_EDGE
             case Place():
-                ticks, foe = timing.PLACE, A_WALL
+                ticks, foe = timing.PLACE, WALL_AS_FOE
             case Attack(foe, is_critical):
                 ticks = max(player.mobs.ready_at - player.status.tick, timing.JUMP_PEAK * is_critical)
             case Dig(block) if block != shifted(at, 0, -1, 0):  # a hole is a refuge
                 ticks = NEXT_LOOK
             case Wait(1):
-                return self._call_off(mobs, INTERRUPTED) if (mobs := self._biters(1, None)) else None
+                return self._call_off(mobs, INTERRUPTED) if (mobs := self._attackers(1, None)) else None
             case _:
                 return None
         waiting = self._waiting_at(at) if isinstance(primitive, Move) else []
-        if foe is None and (mobs := waiting or self._biters(ticks, foe)):
+        if foe is None and (mobs := waiting or self._attackers(ticks, foe)):
             return self._call_off(mobs, BARRED if waiting else INTERRUPTED)
-        return self._block(at, ticks, foe) if self._shooters(at, ticks, foe) or self._biters(ticks, foe) else None
+        return self._block(at, ticks, foe) if self._shooters(at, ticks, foe) or self._attackers(ticks, foe) else None
 
     def _is_on_guard(self) -> bool:
         player = self._player
@@ -108,12 +108,14 @@ class LedgeGuard:
         player = self._player
         feet, start = player.position, player.status.tick
         while player.position == feet and (now := player.status.tick) < start + LONGEST_GUARD:
-            shooters, biters = self._shooters(at, ticks, foe), self._biters(ticks, foe)
-            is_a_lull = now <= player.status.blocked_at + 1 and (foe == A_WALL or now >= start + timing.HURT_COOLDOWN)
-            if not shooters and (not biters or is_a_lull or now >= start + LONGEST_STANDOFF or foe is None):
+            shooters, attackers = self._shooters(at, ticks, foe), self._attackers(ticks, foe)
+            is_a_lull = now <= player.status.blocked_at + 1 and (
+                foe == WALL_AS_FOE or now >= start + timing.HURT_COOLDOWN
+            )
+            if not shooters and (not attackers or is_a_lull or now >= start + LONGEST_STANDOFF or foe is None):
                 break
-            yield from shielding.raise_shield(player, biters + shooters, 1 if biters else BEAT)
-        return DONE if player.position == feet and (foe is not None or not self._biters(ticks, foe)) else INTERRUPTED
+            yield from shielding.raise_shield(player, attackers + shooters, 1 if attackers else LOOK_EVERY)
+        return DONE if player.position == feet and (foe is not None or not self._attackers(ticks, foe)) else INTERRUPTED
 
     def _is_deadly(self, mob: Creature, at: Position) -> bool:
         return footwork.peril(self._player, at, mob, DEADLY_FALL) > 0
@@ -137,7 +139,7 @@ class LedgeGuard:
         is_no_worse = near and all(math.dist(mob.at, at) > math.dist(mob.at, player.position) for mob in near)
         return [] if is_no_worse and footwork.could_throw_off(player, player.position, near[0]) else near
 
-    def _biters(self, ticks: int, foe: int | None) -> list[Creature]:
+    def _attackers(self, ticks: int, foe: int | None) -> list[Creature]:
         """Return who could strike within so many ticks, if one of them to its death. A blow throws its foe back."""
         player, needed = self._player, ticks + timing.SHIELD_DELAY
 
@@ -174,7 +176,7 @@ class LedgeGuard:
 
     def _may_hit_within(self, mob: Creature, ticks: int) -> bool:
         now, archer = self._player.status.tick, self._archers[mob.id]
-        soonest = archer.calm_at + timing.DRAW + self._flight(mob) - 2 * BEAT
+        soonest = archer.calm_at + timing.DRAW + self._flight(mob) - 2 * LOOK_EVERY
         return now < archer.clear_at or (mob.drawing and now + ticks >= soonest)
 
     def _flight(self, mob: Creature) -> int:

@@ -12,7 +12,7 @@ from gitm.world.body import Creature
 from gitm.world.primitives import Move, Place, Wait
 from gitm.world.scheduler import Routine
 
-BEATS = 6  # looks, after which it decides anew
+MOST_LOOKS = 6  # looks, after which it decides anew
 MARGIN = 4  # ticks
 WARNING, STANDOFF = 10, 30  # ticks to a deadly blow at which the shield goes up, and behind it with no opening
 NEAR = 10  # blocks
@@ -24,7 +24,7 @@ def stand(player: Player, threats: Threats, mob: Creature) -> Routine[bool]:
     Return False if none came.
     """
     yield from combat.equip_weapon(player, mob)
-    for _ in range(BEATS):
+    for _ in range(MOST_LOOKS):
         now = player.status
         others = (one for one in threats.in_sight(now) if one.id != mob.id and threats.tactic(one) != "shoot")
         near = [one for one in (player.visible_mob(mob.id), *others) if one]
@@ -36,19 +36,19 @@ def stand(player: Player, threats: Threats, mob: Creature) -> Routine[bool]:
         blocks, wait = had_better_block(player, near), player.mobs.ready_at - now.tick
         wait = max(wait, 2) if blocks and not _has_an_opening(player, near) else wait
         archers = shielding.about_to_shoot(player) if shielding.has_shield(player) else []
-        biters = [one for one in near if combat.ticks_until_blow(player, one) <= wait + MARGIN]
+        attackers = [one for one in near if combat.ticks_until_blow(player, one) <= wait + MARGIN]
         may_brace = blocks and (len(near) > 1 or _has_an_opening(player, near))
         if may_brace and (wall := _gap_behind(player, near)) and (yield from player.do(wall)):
             continue
-        if target and (wait <= 1 or not (biters or archers)):
+        if target and (wait <= 1 or not (attackers or archers)):
             yield from combat.strike(player, target, near)
             return True
-        biters = biters or (near[:1] if blocks else [])
-        step = None if archers or blocks else footwork.better_footing(player, near, retreats=bool(biters))
+        attackers = attackers or (near[:1] if blocks else [])
+        step = None if archers or blocks else footwork.better_footing(player, near, retreats=bool(attackers))
         if step and (len(near) > 1 or not target or math.dist(step, target.at) <= timing.ATTACK_REACH):
             yield from player.do(Move(step, sprint=True))
-        elif shielding.has_shield(player) and (biters or archers):
-            yield from shielding.raise_shield(player, [*biters, *archers], max(2, min(wait, shielding.BEAT)))
+        elif shielding.has_shield(player) and (attackers or archers):
+            yield from shielding.raise_shield(player, [*attackers, *archers], max(2, min(wait, shielding.LOOK_EVERY)))
         elif target:
             yield from combat.strike(player, target, near)
             return True
@@ -90,7 +90,7 @@ def _has_an_opening(player: Player, mobs: list[Creature]) -> bool:
     if not close or shielding.have_struck(player, close, timing.SHIELD_DELAY + 1):
         return True
     held = len(tracker.shield_up) * (tracker.shield_up.stop == now)
-    return held > STANDOFF * (1 if now - player.status.blocked_at <= shielding.BEAT else 1.5)
+    return held > STANDOFF * (1 if now - player.status.blocked_at <= shielding.LOOK_EVERY else 1.5)
 
 
 def had_better_block(player: Player, mobs: list[Creature]) -> bool:

@@ -8,7 +8,7 @@ from gitm.interface.navigation.shafts import pillar_up
 from gitm.interface.navigation.travel import clear, clearing_cost
 from gitm.interface.player import Player
 from gitm.interface.reflexes.melee import MARGIN, NEAR
-from gitm.interface.reflexes.threats import A_PACK, Threats
+from gitm.interface.reflexes.threats import PACK_SIZE, Threats
 from gitm.interface.skills.fighting import combat, footwork, shielding
 from gitm.world.body import Creature
 from gitm.world.primitives import Wait
@@ -37,7 +37,7 @@ def best_refuge(player: Player, threats: Threats, mobs: list[Creature]) -> int:
     undisturbed = min(_ticks_undisturbed(player, mob, is_on_a_ledge=is_on_a_ledge) for mob in pack)
     if would_win and all(mob in tough for mob in pack) and (depth := _hole(player, undisturbed)):
         return -depth  # they are too wide to follow
-    is_a_pack = len(pack) >= A_PACK and tallest <= PILLAR and all(threats.tactic(mob) == "melee" for mob in mobs)
+    is_a_pack = len(pack) >= PACK_SIZE and tallest <= PILLAR and all(threats.tactic(mob) == "melee" for mob in mobs)
     if not (is_coming if is_on_a_ledge else would_win or is_a_pack):
         return 0
     height = _pillar(player, tallest, HIGHEST if would_win else PILLAR + is_on_a_ledge)
@@ -58,7 +58,7 @@ def _ticks_undisturbed(player: Player, mob: Creature, *, is_on_a_ledge: bool) ->
 def _pillar(player: Player, tallest: int, most: int) -> int:
     """Return the height of the lowest pillar on which no such mob could strike the body, or 0 if there is none."""
     feet, has = player.position, player.voxel_map.has
-    for height in range(1, min(most, sum(player.scaffolds().values())) + 1):
+    for height in range(1, min(most, player.scaffold_count()) + 1):
         if has(feet, LIQUID) or has(shifted(feet, 0, height + 1, 0), SOLID | LIQUID):
             break
         if footwork.is_out_of_reach(player, shifted(feet, 0, height, 0), tallest):
@@ -69,7 +69,7 @@ def _pillar(player: Player, tallest: int, most: int) -> int:
 def _hole(player: Player, ticks: float) -> int:
     """Return the depth of the shallowest such hole, whose first block takes so many ticks at most; or 0."""
     feet, has = player.position, player.voxel_map.has
-    for depth in range(1, min(DEEPEST, sum(player.scaffolds().values())) + 1):
+    for depth in range(1, min(DEEPEST, player.scaffold_count()) + 1):
         at, floor = shifted(feet, 0, -depth, 0), shifted(feet, 0, -depth - 1, 0)
         most = min(SOFT, ticks + timing.DIG_PAUSE) if depth == 1 else SOFT
         if clearing_cost(player, at) > most or not has(floor, SOLID) or has(floor, HURTS):

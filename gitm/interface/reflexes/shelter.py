@@ -9,7 +9,7 @@ from gitm.game.palette import LIQUID, REPLACEABLE, SIDES, SOLID, Position, shift
 from gitm.interface.navigation.protected_land import leave_protected_land
 from gitm.interface.navigation.travel import clear, clearing_cost, dig
 from gitm.interface.player import ActionError, Player
-from gitm.interface.reflexes.threats import A_PACK
+from gitm.interface.reflexes.threats import PACK_SIZE
 from gitm.interface.skills.fighting import combat
 from gitm.interface.skills.indoors import go_indoors
 from gitm.interface.skills.night import NEAR_HOME, go_to_bed
@@ -28,7 +28,7 @@ DEEPEST = 3
 WITH_AN_OWNER = ("deliver", "come", "follow", "guard", "go_to")  # actions
 OWNER_NEAR = 48  # blocks
 LEAST_STAY = 200  # ticks behind walls with a creeper outside, or on protected land, where they then come down
-A_SIEGE = 1800  # ticks behind walls with a pack of spiders on them, in which those lose interest and scatter
+SIEGE_TICKS = 1800  # ticks behind walls with a pack of spiders on them, in which those lose interest and scatter
 
 
 def is_helpless(player: Player, now: Status, health: float) -> bool:
@@ -58,7 +58,7 @@ def ticks_to_dig_in(player: Player) -> float:
     """Return how long it has to dig down until its blocks are enough for the rest of a shelter."""
     if player.voxel_map.has(player.position, LIQUID) or player.land.is_near(player.position, 1):
         return math.inf
-    lacking = len(gaps(player)) + 1 - sum(player.scaffolds().values())
+    lacking = len(gaps(player)) + 1 - player.scaffold_count()
     depth = math.ceil(max(0, lacking) / (len(SIDES) + 1))  # each block down brings four walls, and one to place
     return sum(clearing_cost(player, shifted(player.position, 0, -down - 1, 0)) for down in range(depth))
 
@@ -144,18 +144,18 @@ def hide(player: Player) -> Routine[bool]:
     prop, *other_props = _props(feet)
     walls = [at for at in (*gaps(player), prop) if not player.voxel_map.has(at, SOLID)]
     other_props = [at for at in other_props if not player.voxel_map.has(at, SOLID)]
-    if is_protected and not (is_dying_on_protected_land(player) and sum(player.scaffolds().values()) >= len(walls)):
+    if is_protected and not (is_dying_on_protected_land(player) and player.scaffold_count() >= len(walls)):
         return False
     rows, near = player.facts.mobs, player.sight.creatures(feet, WATCHED)
     is_besieged = any(rows[mob.name].behaviour == "explode" for mob in near)  # which would be at the gap at once
-    is_beset = sum(rows[mob.name].moves == "climb" for mob in near) >= A_PACK
+    is_beset = sum(rows[mob.name].moves == "climb" for mob in near) >= PACK_SIZE
     with player.land.emergency() if is_protected else nullcontext():
         is_shut_in = yield from _shut_in(player, digs=not is_protected)
     health, start = player.status.health, player.position
     if is_shut_in:
         player.emit(Sheltered(player.status.tick))
         yield from player.wait_until(player.status.tick + LEAST_STAY * (is_protected or is_besieged))
-        yield from _rest(player, lambda: not gaps(player), in_the_open=in_the_open, least=A_SIEGE * is_beset)
+        yield from _rest(player, lambda: not gaps(player), in_the_open=in_the_open, least=SIEGE_TICKS * is_beset)
         is_a_gap = len(walls) <= FIRST_WALLS  # such as one that it had just dug
         leaves_by_the_floor = not in_the_open and player.status.health < NEEDS_REST
         if any(rows[mob.name].damage for mob in near) and (is_a_gap or leaves_by_the_floor):
@@ -171,7 +171,7 @@ def hide(player: Player) -> Routine[bool]:
 def _take_down(player: Player, walls: list[Position]) -> Routine[None]:
     for at in sorted(walls, key=lambda at: (math.dist(at, shifted(player.position, 0, 1, 0)), at)):
         if player.voxel_map.has(at, SOLID):
-            yield from player.hold(player.tool_choice.for_making_way(player.voxel_map.block(at), player.status.uses))
+            yield from player.hold_to_make_way(at)
             yield from dig(player, at)
             player.groundwork.forget(at)
 
@@ -211,7 +211,7 @@ def _shut_in(player: Player, *, digs: bool) -> Routine[bool]:
         return False
     for _ in range(DEEPEST * digs):
         below = shifted(player.position, 0, -1, 0)
-        if sum(player.scaffolds().values()) > len(gaps(player)) or not voxel_map.has(shifted(below, 0, -1, 0), SOLID):
+        if player.scaffold_count() > len(gaps(player)) or not voxel_map.has(shifted(below, 0, -1, 0), SOLID):
             break
         if not (player.sight.outdoors or all(voxel_map.has(shifted(below, *side), SOLID) for side in SIDES)):
             break  # it stands on a ledge or a pillar, and would only dig itself down to the mobs

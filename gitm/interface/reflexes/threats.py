@@ -19,14 +19,14 @@ ENGAGED, ENGAGED_FOR = 7, 50  # blocks within which it stays with a fight, and t
 TIME_TO_CLIMB = 9  # blocks from a mob that gives chase
 STANDS_STILL = 45  # ticks; a magma cube rests nearly so long between jumps
 SHOT_AT, IN_THE_WATER = 12, 8  # blocks within which it shoots a creeper, and makes for the shore
-A_PACK, PACK_WITHIN = 3, 11  # mobs, and blocks from which they leave the time to run or put up walls
+PACK_SIZE, PACK_WITHIN = 3, 11  # mobs, and blocks from which they leave the time to run or put up walls
 WARY, WARY_FOR = 4, 200  # more health that a fight must leave, for so many ticks after a flight
 SURE_SHOT = 7  # blocks, within which an archer hits even a body that runs past
 FUSE_BURNS = 7  # blocks
 RECENT_HIT = 80  # ticks after a wound in which whoever shoots is taken for the cause
 TALL_PACK_WITHIN = 24  # blocks
 ROOFLESS = 1200  # ticks for which it builds no roof against a pack, after one that did not come
-ASTIR = 2.5  # blocks that a stranded mob must move to count again
+MOVED_ON = 2.5  # blocks that a stranded mob must move to count again
 RESERVE = 6  # health that a fight must be expected to leave
 BLAST = 4  # blocks within which a creeper breaks blocks
 LURE_FROM = 6  # blocks from a creeper at which it starts to lead it away
@@ -178,11 +178,11 @@ class Threats:
             return True
         if self.is_lit(mob):
             return distance <= FUSE_BURNS
-        if (at := self._stranded.get(mob.id)) and math.dist(at, mob.at) <= ASTIR:
+        if (at := self._stranded.get(mob.id)) and math.dist(at, mob.at) <= MOVED_ON:
             return combat.can_hit(self._player, mob)
         if kind == "melee" and self._is_at_its_mercy(mob):
             return True
-        if mob.roused and kind == "melee" and distance <= combat.BITE and self.could_throw_to_death(mob):
+        if mob.roused and kind == "melee" and distance <= timing.MOB_REACH and self.could_throw_to_death(mob):
             return True
         is_near = distance <= min(self._too_near(mob, now), self._ignored.get(mob.id, math.inf) - 0.5)
         return is_near and not self._is_shut_out(mob, now)
@@ -243,7 +243,7 @@ class Threats:
         pack = [
             mob for distance, _, mob in near if distance <= min(PACK_WITHIN, self._ignored.get(mob.id, math.inf) - 0.5)
         ]
-        if len(pack) < A_PACK or self._player.stance.mode == "fight" or self._player.body.strength > 1:
+        if len(pack) < PACK_SIZE or self._player.stance.mode == "fight" or self._player.body.strength > 1:
             return []
         return [] if self.can_beat(pack[0], threats, now) or self._is_shut_out(pack[0], now) else pack[:1]
 

@@ -11,7 +11,7 @@ from gitm.interface.supplies import spare
 from gitm.world.body import Status
 
 TORCH = "torch"
-A_STAY, STAY_WITHIN = 300, 6  # ticks, and blocks
+STAY_TICKS, STAY_WITHIN = 300, 6  # ticks, and blocks
 LIT = 8  # blocks around a light, in which it needs no other
 STAYING = ("smelt", "mine", "craft", "fish", "farm", "enchant", "wait")  # actions
 OPEN_CELLS = 10  # of the sixteen around the body; with fewer it is in a tunnel, which it soon leaves
@@ -30,7 +30,11 @@ class Lighting:
         player, voxel_map, feet = self._player, self._player.voxel_map, now.position
         if TORCH not in now.inventory or math.dist(feet, self._place) > STAY_WITHIN:
             self._place, self._since = feet, now.tick
-        if now.tick < self._since + A_STAY or player.action.name not in STAYING or not player.workshop.allows_extras:
+        if (
+            now.tick < self._since + STAY_TICKS
+            or player.action.name not in STAYING
+            or not player.workshop.allows_extras
+        ):
             return None
         self._since = now.tick
         is_dark = not player.is_under_the_sky or (now.time_of_day in timing.SUNLESS and not player.protection.is_tidy)

@@ -44,7 +44,7 @@ def _take_down_pillars(player: Player) -> Routine[None]:
         is_underfoot = at == shifted(player.position, 0, -1, 0) and voxel_map.has(shifted(at, 0, -1, 0), SOLID)
         is_standing = voxel_map.block(at).name in player.facts.scaffolds
         if is_standing and (is_underfoot or (yield from _walk_to(player, at))):
-            yield from player.hold(player.tool_choice.for_making_way(voxel_map.block(at), player.status.uses))
+            yield from player.hold_to_make_way(at)
             yield from dig(player, at)
         groundwork.pillars.pop(at, None)
 

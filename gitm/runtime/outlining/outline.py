@@ -26,7 +26,7 @@ from gitm.records.usage import Usage
 from gitm.runtime.recording import new_log_folder
 from gitm.runtime.resources import NO_EXTRAS, Extras, Resources, opening_memory
 from gitm.runtime.storage.file_names import LOG
-from gitm.runtime.world_factory import arena_of
+from gitm.runtime.world_checks import arena_of
 from gitm.tasks import blueprints
 from gitm.tasks.files import SUFFIXES
 from gitm.tasks.suites import suite_names

@@ -111,7 +111,7 @@ class EmbeddedBody(PlayerEntity):
     def thrown_was_taken(self, player: str, item: str, count: int) -> None:
         self.statistics.favours.picked_up(player, item, count)
 
-    def arrow_killed(self, mob: str) -> None:
+    def note_late_kill(self, mob: str) -> None:
         self.statistics.shot_dead(mob)
 
     def go_through_portal(self, dimension: Dimension, position: Position) -> None:

@@ -14,12 +14,16 @@ PLOT = np.array([8, 4, 8])  # one spot is kept for each box of this size
 WALKED = np.array([11, 3, 11])  # blocks around a place where the body stood
 CLIMB = 3  # blocks across that one of height counts for
 IN_VIEW = np.array([16, 5, 16])  # blocks around a lookout, in which a tall mob mostly shows between the trees
-A_STOP = 16  # blocks that count against each lookout
+STOP_COST = 16  # blocks that count against each lookout
 COMPARED, LOOKOUTS = 120, 5  # of the nearest spots, and of those that are offered
 AROUND = 150  # blocks across, within which floors and kills count as of one forest
-HOPE, BREAK = 2, 1200  # kills that a new forest is credited with in its first minute; ticks, at most, between two notes
+PRIOR_KILLS = 2  # that a new forest is credited with in its first minute
+LONGEST_GAP = 1200  # ticks that count between two notes
 RICH = 0.8  # kills a minute, from which a forest is not searched for more floor
-WIDE, LATELY = 50, 12  # plots, from which a hunt goes round and round; and the last stands, whose floor it leaves
+WIDE, RECENT_STANDS = (
+    50,
+    12,
+)  # plots, from which a hunt goes round and round; and the last stands, whose floor it leaves
 
 
 class FloorPlan:
@@ -57,13 +61,13 @@ class FloorPlan:
 
     def note_kills(self, feet: Position, tick: int, kills: int) -> None:
         then, before = self._last_note or (tick, kills)
-        self._tallies.append((feet, min(tick - then, BREAK), kills - before))
+        self._tallies.append((feet, min(tick - then, LONGEST_GAP), kills - before))
         self._last_note = tick, kills
 
     def kills_a_minute(self, around: Position) -> float:
         """Return how well the hunt has gone around a place."""
         tallies = [(ticks, kills) for at, ticks, kills in self._tallies if math.dist(at[::2], around[::2]) < AROUND]
-        return (HOPE + sum(kills for _, kills in tallies)) / (
+        return (PRIOR_KILLS + sum(kills for _, kills in tallies)) / (
             1 + sum(ticks for ticks, _ in tallies) / (60 * TICKS_PER_SECOND)
         )
 
@@ -88,9 +92,9 @@ class FloorPlan:
         is_new = ~_is_near(spots, self._stands, IN_VIEW)
         is_around = np.hypot(*(spots - feet).T[::2]) < AROUND
         is_good = is_around.sum() >= WIDE and self.kills_a_minute(feet) >= RICH
-        spots = spots[is_new | (~_is_near(spots, self._stands[-LATELY:], IN_VIEW) & is_around & is_good)]
+        spots = spots[is_new | (~_is_near(spots, self._stands[-RECENT_STANDS:], IN_VIEW) & is_around & is_good)]
         offsets = spots - feet
-        ways = A_STOP + np.hypot(offsets[:, 0], offsets[:, 2]) + CLIMB * np.abs(offsets[:, 1])
+        ways = STOP_COST + np.hypot(offsets[:, 0], offsets[:, 2]) + CLIMB * np.abs(offsets[:, 1])
         near = np.argsort(ways, kind="stable")[:COMPARED]
         shown = (np.abs(spots[near, None] - spots) <= IN_VIEW).all(axis=2).sum(axis=1)
         ranked = spots[near[np.argsort(-np.sqrt(shown) / ways[near], kind="stable")]]

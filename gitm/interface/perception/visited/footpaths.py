@@ -9,8 +9,8 @@ from gitm.game.palette import Position
 
 APART, GAP = 10, 30  # blocks: between two waypoints; and beyond which the body did not walk, but died or was moved
 MOST = 3000  # waypoints; no more are noted
-TRODDEN = 7  # ticks for each block from one waypoint to the next
-TURNING_OFF = 100  # ticks that count against leaving a path
+PATH_TICKS = 7  # ticks for each block from one waypoint to the next
+LEAVING_COST = 100  # ticks that count against leaving a path
 CLIMB = 1.5  # blocks across that one of height counts for, off the paths
 
 
@@ -45,11 +45,11 @@ class Footpaths:
 
         def off_the_paths(at: Position) -> NDArray[np.float64]:
             dx, dy, dz = (self._points - at).T
-            ticks: NDArray[np.float64] = (rough * (np.hypot(dx, dz) + CLIMB * np.abs(dy))).round() + TURNING_OFF
+            ticks: NDArray[np.float64] = (rough * (np.hypot(dx, dz) + CLIMB * np.abs(dy))).round() + LEAVING_COST
             return ticks
 
-        spent, left = off_the_paths(start) - TURNING_OFF, off_the_paths(end)
-        came_from, at_best = np.full(len(spent), -1), (TRODDEN * np.hypot(*(self._points - end).T[::2])).round()
+        spent, left = off_the_paths(start) - LEAVING_COST, off_the_paths(end)
+        came_from, at_best = np.full(len(spent), -1), (PATH_TICKS * np.hypot(*(self._points - end).T[::2])).round()
         last, least = -1, rough * (math.dist(start[::2], end[::2]) + CLIMB * abs(start[1] - end[1]))
         while len(spent) and (hope := spent + at_best)[point := int(hope.argmin())] < least:
             at_best[point], place = math.inf, self._place(point)  # it is done with
@@ -57,7 +57,7 @@ class Footpaths:
                 last, least = point, spent[point] + left[point]
             onward = off_the_paths(place)
             for other in self._links[point]:
-                onward[other] = round(TRODDEN * math.dist(place, self._place(other)))
+                onward[other] = round(PATH_TICKS * math.dist(place, self._place(other)))
             is_better = spent[point] + onward < spent
             spent[is_better], came_from[is_better] = spent[point] + onward[is_better], point
         way = []

@@ -27,7 +27,7 @@ AROUND_PERCH = [
 LEG, LONGEST_WAY = 60, 2400  # ticks from one look for clouds to the next, and that a route may cost
 CLOUD_REACH = 9  # blocks from the middle of a cloud at its largest, with room to spare
 OUTSIDE, STAGE = 56, 12  # blocks from the middle, and at a time
-PECKISH = 15  # food
+EATS_BELOW = 15  # food
 OVERHEAD = range(2, 10)
 
 
@@ -82,7 +82,7 @@ def wait_at(player: Player, spots: Iterable[Column]) -> Routine[None]:
 def eat_if_due(player: Player) -> Routine[None]:
     """Eat its fill when it is wounded, which heals fastest, and else enough to keep on healing and sprinting."""
     now = player.status
-    is_due = now.food < (timing.FULL_FOOD if now.health < timing.FULL_HEALTH - 1 else PECKISH)
+    is_due = now.food < (timing.FULL_FOOD if now.health < timing.FULL_HEALTH - 1 else EATS_BELOW)
     if is_due and (meal := player.supplies.spare_meal(player.facts, now)):
         yield from player.do(Eat(meal))
 

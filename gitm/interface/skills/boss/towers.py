@@ -9,7 +9,7 @@ from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import clear, travel
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.boss import clouds
-from gitm.interface.skills.exploring.quarrying import scaffold_count, stock_up
+from gitm.interface.skills.exploring.quarrying import stock_up
 from gitm.world.primitives import Move, Pillar, Place, Use, Wait
 from gitm.world.scheduler import Routine
 
@@ -47,9 +47,9 @@ def hide_from_charge(player: Player) -> Routine[bool]:
 
 def climb(player: Player, wanted: int) -> Routine[None]:
     """Go up one of the blocks that are wanted. On the ground, it first digs those that it lacks."""
-    if not is_on_one(player) and scaffold_count(player) < wanted:
+    if not is_on_one(player) and player.scaffold_count() < wanted:
         yield from stock_up(player, TALLEST)
-        if scaffold_count(player) < wanted:
+        if player.scaffold_count() < wanted:
             raise ActionError(f"it takes {wanted} spare blocks to climb to a caged end_crystal")
         return
     yield from _flood_the_foot(player)

@@ -25,7 +25,7 @@ AT_ANY_HEIGHT = 0.05  # of an opening's best worth, since the cave may lead to a
 TRIES = 4  # looks from the next plot, after which openings that are left count no more
 NEW_VIEW = 10  # blocks in one look; a dig in solid rock shows five
 PERIL, PERIL_RANGE = 400, 20  # ticks that it costs to go to a monster or a place of death, and nothing so far off
-A_SPAWNER, SPAWNER_SEEN = 4, 32  # monsters that it counts as, and blocks within which it does
+SPAWNER_WEIGHT, SPAWNER_SEEN = 4, 32  # monsters that it counts as, and blocks within which it does
 FIT_FOR_CAVES = 12  # with less health, it keeps to the rock
 OWN_SHAFT = 8  # blocks from a team's shaft within which a teammate's tunnel would pass for a cave
 
@@ -127,7 +127,7 @@ class Caving:
         monsters = [mob.at for mob in player.mobs.in_sight if rows[mob.name].temper in ("hostile", "nocturnal")]
         spawners = player.voxel_map.find(player.palette.ending_in("spawner"), player.position, SPAWNER_SEEN)
         lairs = player.obstacles.lairs(player.status.tick)
-        for x, y, z in (*(monsters or lairs), *spawners * A_SPAWNER, *player.places.deaths):
+        for x, y, z in (*(monsters or lairs), *spawners * SPAWNER_WEIGHT, *player.places.deaths):
             distances = np.sqrt((xs - x) ** 2 + (ys - y) ** 2 + (zs - z) ** 2)
             drawbacks += PERIL * np.maximum(1 - distances / PERIL_RANGE, 0)
         if player.compass.mine_sector:

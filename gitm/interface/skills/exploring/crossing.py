@@ -11,7 +11,7 @@ from gitm.interface.navigation.routes import FAR, Destination
 from gitm.interface.navigation.travel import dig_costs, travel
 from gitm.interface.perception.open_space import presume_open
 from gitm.interface.player import ActionError, Player
-from gitm.interface.skills.exploring.quarrying import rock_nearby, scaffold_count, stock_up
+from gitm.interface.skills.exploring.quarrying import rock_nearby, stock_up
 from gitm.interface.skills.fighting.tempers import temper_of
 from gitm.interface.skills.tool_choice import can_tunnel, pickaxe_to_make
 from gitm.world.body import Creature
@@ -25,14 +25,14 @@ NEAR = 20  # blocks, within which a wall bars a way, and a place takes no bridge
 CLOSE = 32  # blocks across, within which one route will do
 AHEAD, LEEWAY = 34, 8  # blocks to the box that a leg aims at, and around its middle
 SHORTEST, LEG = 10, 14  # blocks: of a leg, and after which it aims anew
-A_STOP = 80  # ticks that count against each leg, as a short one often ends at a wall
+STOP_COST = 80  # ticks that count against each leg, as a short one often ends at a wall
 SHUNNED, PAST_A_MONSTER = 14, 20  # blocks around one that is in sight, and ticks for each step there
 UNDER_FIRE, UNDER_THE_SEA = 150, 20  # ticks for each step: on a bridge in sight of a shooter, and beneath the lava
 PATIENCE = 1.5  # how many times its estimate a leg may take
 STALE = 0.4  # the novelty of a way, against the best, below which it is not looked at
 TIMEOUT = 1500
 TURNS = (0, 0.6, -0.6, 1.15, -1.15)  # radians from the straight line, of the ways that are compared
-GOOD_GOING = 8  # ticks for each block, which no way is expected to beat
+BEST_PACE = 8  # ticks for each block, which no way is expected to beat
 LEAST_GAIN = 4  # blocks
 OVER_THE_SEA = 8  # blocks, below which a search sees little of the floors and the fortresses
 HIGHEST = 72  # the height above which a roofed dimension is mostly rock
@@ -40,7 +40,7 @@ FEW_BLOCKS, ENOUGH_BLOCKS, FOR_A_SEA = 32, 64, 160  # scaffolds
 FEW_USES, SPARING = 300, 2  # of the pickaxes, below which a dig counts for so many times its time
 OVERLAP = 0.7  # the share of its time that a dig counts for otherwise, as the pause after it passes during the step
 PAUSE = 60  # ticks
-ROUGH_GOING = 11  # ticks for each block of a journey over new ground, beside those of one dig
+ROUGH_PACE = 11  # ticks for each block of a journey over new ground, beside those of one dig
 MOST_MISSED, RETREAT = 2, 4  # waypoints: in a row that it may not get to, and that it goes back from a dead end
 FOR_ROCK = 16  # waypoints that it goes back at most
 MOST_SETBACKS = 8  # legs in a row that get no nearer than it has been
@@ -53,11 +53,11 @@ def across(player: Player, at: Position) -> float:
 def cross_to(player: Player, at: Position, until: Callable[[], bool]) -> Routine[bool]:
     """Cross to within one route of a place, with the blocks for the rest of the way. False if no way on is found."""
     if across(player, at) > 2 * CLOSE:
-        rough = ROUGH_GOING + dig_costs(player)[UNKNOWN]
+        rough = ROUGH_PACE + dig_costs(player)[UNKNOWN]
         yield from _follow(player, player.places.footpaths.way(player.position, at, rough), until)
     if not (yield from _go_legs_to(player, at, until)):
         return False
-    if scaffold_count(player) < FEW_BLOCKS // 4 and math.dist(at, player.position) > NEAR:
+    if player.scaffold_count() < FEW_BLOCKS // 4 and math.dist(at, player.position) > NEAR:
         yield from stock_up(player, FEW_BLOCKS, until)
     yield from stock_for(player, at, until)
     return True
@@ -80,7 +80,7 @@ def _follow(player: Player, waypoints: list[Position], until: Callable[[], bool]
     for at in waypoints:
         if until() or missed > MOST_MISSED or not (yield from _go_legs_to(player, at, until)):
             return
-        if scaffold_count(player) < FEW_BLOCKS // 2:
+        if player.scaffold_count() < FEW_BLOCKS // 2:
             yield from stock_up(player, FEW_BLOCKS, until)
         missed = 0 if (yield from travel(player, Destination.around(at, 3, 1, 1), TIMEOUT // 2, until)) else missed + 1
         if had_pickaxe and not until():
@@ -133,7 +133,7 @@ def _go_a_leg(
 ) -> Routine[bool]:
     """Take the way, of those along the bearings, that gains most for its time. Getting to those heights is a gain."""
     had_pickaxe = can_tunnel(player.facts, player.status.uses)
-    if scaffold_count(player) < (enough := FEW_BLOCKS // 2 if _is_short_of_pickaxes(player) else ENOUGH_BLOCKS) / 2:
+    if player.scaffold_count() < (enough := FEW_BLOCKS // 2 if _is_short_of_pickaxes(player) else ENOUGH_BLOCKS) / 2:
         yield from stock_up(player, enough, until)
     if rock_nearby(player):
         player.places.note_quarry(player.position)
@@ -150,7 +150,7 @@ def _go_a_leg(
 
     if leg := [] if until() else _best_leg(player, bearings, gained, heights):
         end, cost = leg[-1]
-        yield from travel(player, Destination.around(end, 1, 2, 2), round(PATIENCE * cost) + A_STOP, is_over)
+        yield from travel(player, Destination.around(end, 1, 2, 2), round(PATIENCE * cost) + STOP_COST, is_over)
     if had_pickaxe and not until():
         stop_for_a_pickaxe(player)
     if until() or gained(player.position) > 1:
@@ -165,15 +165,15 @@ def _go_a_leg(
 
 def go_back_for_blocks(player: Player, until: Callable[[], bool]) -> Routine[None]:
     """If few are left, as at the end of a bridge, dig many where it last passed rock, or else further back."""
-    if scaffold_count(player) >= FEW_BLOCKS:
+    if player.scaffold_count() >= FEW_BLOCKS:
         return
-    if not scaffold_count(player):
+    if not player.scaffold_count():
         player.supplies.note_stranded(True)
     waypoints = player.places.footpaths.way_back(FOR_ROCK) if can_tunnel(player.facts, player.status.uses) else []
     for at in filter(None, [player.places.last_quarry, *waypoints]):
         yield from travel(player, Destination.around(at, 1, 1, 1), 2 * TIMEOUT, until)
         yield from stock_up(player, FOR_A_SEA, until)
-        if until() or (scaffold_count(player) >= FEW_BLOCKS and not player.supplies.is_stranded):
+        if until() or (player.scaffold_count() >= FEW_BLOCKS and not player.supplies.is_stranded):
             return
 
 
@@ -210,11 +210,11 @@ def _best_leg(player: Player, bearings: list[float], gain: Gain, heights: tuple[
     for haste in CHASM_HASTES:
         for bearing in bearings:
             ax, az = x + round(AHEAD * math.cos(bearing)), z + round(AHEAD * math.sin(bearing))
-            if (most := gain((ax, min(max(y, low), high), az))) * least <= GOOD_GOING * AHEAD:
+            if (most := gain((ax, min(max(y, low), high), az))) * least <= BEST_PACE * AHEAD:
                 continue
             aim = Destination((ax - LEEWAY, low, az - LEEWAY), (ax + LEEWAY, high, az + LEEWAY))
             route = RoutePlanner(player, aim, min(3 * TIMEOUT, least * most)).estimate(costs, haste)
-            risk = float(A_STOP)
+            risk = float(STOP_COST)
             for length, (end, cost) in enumerate(route, 1):
                 risk += _risk(player, end, monsters) + UNDER_THE_SEA * (end[1] < shore)
                 worth = gain(end) if math.dist(end, (x, y, z)) >= SHORTEST else 0

@@ -12,7 +12,7 @@ from gitm.interface.navigation.travel import is_at, never, travel
 from gitm.interface.perception.targets.cave_target import CaveTarget
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.exploring.crossing import ENOUGH_BLOCKS, FEW_BLOCKS, across, cross_to, go_back_for_blocks
-from gitm.interface.skills.exploring.quarrying import scaffold_count, stock_up
+from gitm.interface.skills.exploring.quarrying import stock_up
 from gitm.interface.skills.exploring.search import SHADE, BiomeTarget, SearchTarget
 from gitm.interface.skills.stations import collect_stations
 from gitm.interface.skills.tool_choice import can_tunnel
@@ -57,7 +57,7 @@ def go_to(player: Player, at: Position, until: Callable[[], bool]) -> Routine[No
                 return  # as when it swims beneath the place
             if (detours := detours + 1) > MAX_DETOURS:
                 raise ActionError(f"found no way on, {far:.0f} blocks short")
-            if player.dimension_type.has_chasms and scaffold_count(player) < FEW_BLOCKS:
+            if player.dimension_type.has_chasms and player.scaffold_count() < FEW_BLOCKS:
                 yield from stock_up(player, ENOUGH_BLOCKS, until)
                 yield from go_back_for_blocks(player, until)
             elif is_resident and _is_in_a_cave(player) and player.base.protects(player.position):

@@ -18,10 +18,6 @@ MOST_FAILURES = 4
 UNDERFOOT = 3  # blocks that it goes further for a wall, so as not to dig a trench
 
 
-def scaffold_count(player: Player) -> int:
-    return sum(player.scaffolds().values())
-
-
 def rock_nearby(player: Player) -> list[Position]:
     """Return natural blocks close by that yield a scaffold, and whose drop would stay where it is."""
     facts = player.facts
@@ -33,11 +29,11 @@ def stock_up(player: Player, count: int, until: Callable[[], bool] = never) -> R
     """Dig into the rock close by until so many scaffolds are held, as far as there is rock and a pickaxe."""
 
     def is_done() -> bool:
-        return scaffold_count(player) >= count or not has_pickaxe(player) or until()
+        return player.scaffold_count() >= count or not has_pickaxe(player) or until()
 
     failures = 0
     while failures < MOST_FAILURES and not is_done() and (rock := rock_nearby(player)):
-        held, feet = scaffold_count(player), player.position
+        held, feet = player.scaffold_count(), player.position
         face = min(rock, key=lambda at: math.dist(at, feet) + UNDERFOOT * (at[1] < feet[1]))
         with suppress(ActionError):
             yield from make_room(player, player.voxel_map.block(face).drops[0].item, player.facts.scaffolds)
@@ -46,7 +42,7 @@ def stock_up(player: Player, count: int, until: Callable[[], bool] = never) -> R
         for at in [shifted(player.position, dx, up, dz) for dx, dz in sorted(RING, key=all) for up in (1, 0)]:
             if not is_done() and _yields_a_scaffold(player, at) and _is_fit(player, at) and can_touch(player, at):
                 yield from clear(player, at, for_its_drop=True)
-        failures = 0 if scaffold_count(player) > held else failures + 1
+        failures = 0 if player.scaffold_count() > held else failures + 1
         if not failures:
             player.supplies.note_stranded(False)
 

@@ -30,10 +30,10 @@ LOOKOUT = 3  # blocks from a spot, from which a hunter sees as much
 EASY = 12  # ticks for each block, within which the way to a lookout is a walk
 SURVEYED = 32  # blocks, within which a landmark has become a part of the floor plan
 NEXT_FOREST, ON_THE_WAY = 15, 5  # minutes that finding another takes: alone, and during a search for something else
-USUAL = 1.2  # kills a minute in a wide forest
+USUAL_KILL_RATE = 1.2  # kills a minute in a wide forest
 SOME_KILLS = 14  # that a hunt is taken to need, where the goals do not tell
 STOREYS, PROBE_LEGS, ARRIVED = (40, 88), 8, 12  # the heights between which a probe slants; its legs; and blocks across
-ROUND = 0.9  # radians, from one stop on the way round an island to the next
+ISLAND_STEP = 0.9  # radians, from one stop on the way round an island to the next
 
 
 def _areas_ahead(player: Player) -> list[str]:
@@ -84,7 +84,7 @@ class Roaming:
         elif player.dimension_type.island and not player.sight.outdoors:
             yield from climb_to_surface(player, self._seen)
         elif land := player.dimension_type.island:
-            angle = math.atan2(feet[2], feet[0]) + ROUND
+            angle = math.atan2(feet[2], feet[0]) + ISLAND_STEP
             stop = round(land / 2 * math.cos(angle)), feet[1], round(land / 2 * math.sin(angle))
             yield from cross_toward(player, stop, self._seen, any_height=True)
         else:
@@ -162,7 +162,7 @@ class Roaming:
             (player.supplies.reserved.get(drop.item, 0) - player.count([drop.item])) / drop.mean for drop in drops
         )
         kills = max((count for count in lacking if count > 0), default=SOME_KILLS)
-        return kills / ((ON_THE_WAY if self._other_needs else NEXT_FOREST) + kills / USUAL)
+        return kills / ((ON_THE_WAY if self._other_needs else NEXT_FOREST) + kills / USUAL_KILL_RATE)
 
     def _probe(self, place: Position) -> Routine[None]:
         """Go toward a place as long as the biome suits. In the rock it slants, so as to meet the caverns' storeys."""

@@ -20,9 +20,8 @@ FIST = Item(name="hand", title="Hand")
 CLEAR_OF_BLAST = 8
 SWEEP = 2  # cells around a sword's target in which a bystander may be cut
 LONGEST_WAY = 400  # ticks; a mob that takes longer to get at is shot
-HALE, TOUGH = 17, 40  # health: of the body, and of a mob
-BITE, FUSE_LIT = 1.8, 3  # blocks from which a mob strikes, and a creeper lights
-TOUCH = 2.1  # blocks from which the largest magma cube hurts
+HEALTHY, TOUGH = 17, 40  # health: of the body, and of a mob
+MAGMA_CUBE_REACH = 2.1  # blocks from which the largest magma cube hurts
 
 
 def weapon_for(player: Player, row: MobType, *, swords: bool = True) -> Item:
@@ -61,12 +60,18 @@ def speed_of(player: Player, mob: Creature) -> float:
 def ticks_until_blow(player: Player, mob: Creature) -> float:
     """Return how soon a mob could strike the body, or light its fuse, if it came straight on."""
     row, distance = player.facts.mobs[mob.name], math.dist(mob.at, player.position)
-    if row.moves == "jump" and distance <= TOUCH:
+    if row.moves == "jump" and distance <= MAGMA_CUBE_REACH:
         return 0
-    walks = row.behaviour == "melee" and row.moves in ("walk", "dive", "jump") and distance > BITE
+    walks = row.behaviour == "melee" and row.moves in ("walk", "dive", "jump") and distance > timing.MOB_REACH
     if row.behaviour in ("flee", "shoot") or (walks and footwork.is_out_of_reach(player, player.position, row.height)):
         return math.inf
-    reach = FUSE_LIT if row.behaviour == "explode" else TOUCH if row.moves == "jump" else BITE
+    reach = (
+        timing.FUSE_RANGE
+        if row.behaviour == "explode"
+        else MAGMA_CUBE_REACH
+        if row.moves == "jump"
+        else timing.MOB_REACH
+    )
     return max(0, distance - reach) * timing.TICKS_PER_SECOND / speed_of(player, mob)
 
 
@@ -108,7 +113,7 @@ def _jump_pays(player: Player, mob: Creature, weapon: Item) -> bool:
     """Return whether critical hits kill the mob in fewer blows. One that runs off would be gone by the landing."""
     row = player.facts.mobs[mob.name]
     blows = row.health / (weapon.damage * player.body.strength)
-    is_running = row.shy or (row.strafes and math.dist(mob.at, player.position) > BITE)
+    is_running = row.shy or (row.strafes and math.dist(mob.at, player.position) > timing.MOB_REACH)
     return math.ceil(blows / timing.CRITICAL) < math.ceil(blows) and not is_running
 
 
@@ -140,7 +145,7 @@ def chase(player: Player, mob: Creature, timeout: int, until: Callable[[], bool]
 
     def is_close(seen: Creature) -> bool:
         backs_off = is_archer and player.status.tick < player.mobs.ready_at - 1  # and would be gone by the blow
-        return can_hit(player, seen) and not (backs_off and math.dist(seen.at, player.position) > BITE)
+        return can_hit(player, seen) and not (backs_off and math.dist(seen.at, player.position) > timing.MOB_REACH)
 
     def must_think() -> bool:
         now = player.visible_mob(mob.id)
@@ -174,7 +179,7 @@ def _minds_arrows(player: Player) -> bool:
         return False
     archers = [mob for mob in player.mobs.in_sight if player.facts.mobs[mob.name].projectile]
     in_range = sum(math.dist(mob.at, player.position) <= shielding.BOWSHOT for mob in archers)
-    return in_range < 2 or player.status.health < HALE
+    return in_range < 2 or player.status.health < HEALTHY
 
 
 def _would_swim_under_fire(player: Player, mob: Creature) -> bool:

@@ -12,7 +12,6 @@ from gitm.interface.navigation.steps import DEADLY_FALL
 from gitm.interface.navigation.travel import dig_costs, never, travel
 from gitm.interface.player import Player
 from gitm.interface.skills.fighting import archery, combat, footwork
-from gitm.interface.skills.fighting.volleys import TOUCH
 from gitm.interface.skills.items import would_be_lost
 from gitm.world.body import Creature
 from gitm.world.primitives import Wait
@@ -20,7 +19,7 @@ from gitm.world.reach import at_arms_length
 from gitm.world.scheduler import Routine
 
 ABOVE, BELOW = 2, 4  # blocks from a mob's feet, within which a sword may reach it
-A_RISK = 4  # blocks that it walks to be spared one: a blow, a fall, or the loss of the drop
+RISK_COST = 4  # blocks that it walks to be spared one: a blow, a fall, or the loss of the drop
 TICKS_A_BLOCK, SLACK = 10, 40  # that the way to a stand may take
 STANDS_TRIED = 4
 RETURNED_FROM = 14  # blocks; from further off, a ghast has drifted away before its fireball is back
@@ -88,7 +87,11 @@ def _stand_for(player: Player, mob: Creature) -> Position | None:
         for _ in range(timing.KNOCKBACK):
             ahead = shifted(thrown, round(dx / longer), 0, round(dz / longer))
             thrown = thrown if voxel_map.has(ahead, SOLID) else ahead
-        return (math.dist(at, mob.at) < TOUCH) + footwork.peril(player, at, mob) + would_be_lost(player, thrown)
+        return (
+            (math.dist(at, mob.at) < timing.BLAZE_REACH)
+            + footwork.peril(player, at, mob)
+            + would_be_lost(player, thrown)
+        )
 
     if combat.can_hit(player, mob) and not risks(feet):
         return feet
@@ -105,7 +108,7 @@ def _stand_for(player: Player, mob: Creature) -> Position | None:
         and at[::2] != mob.at[::2]
         and at_arms_length(voxel_map.cells, player.palette.flags, *at, *mob.at, height)
     ]
-    stands.sort(key=lambda at: math.dist(at, feet) + abs(at[1] - feet[1]) + A_RISK * risks(at))
+    stands.sort(key=lambda at: math.dist(at, feet) + abs(at[1] - feet[1]) + RISK_COST * risks(at))
     safe = (at for at in stands if at == feet or not footwork.peril(player, at, mob, DEADLY_FALL))
     return next((at for at in itertools.islice(safe, STANDS_TRIED) if at == feet or _is_a_walk_away(player, at)), None)
 

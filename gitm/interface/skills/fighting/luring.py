@@ -10,7 +10,7 @@ from gitm.interface.navigation.route_planner import RoutePlanner
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import dig_costs, never, travel
 from gitm.interface.player import Player
-from gitm.interface.skills.exploring.quarrying import scaffold_count, stock_up
+from gitm.interface.skills.exploring.quarrying import stock_up
 from gitm.interface.skills.fighting import combat, footwork, roofs, shielding
 from gitm.world.body import Creature
 from gitm.world.primitives import Stare, Wait
@@ -19,12 +19,12 @@ from gitm.world.scheduler import Routine
 
 WALKS_FROM, IN_EARSHOT = 16, 44  # blocks: within which an angry one no longer teleports nearer, and in all
 DEEPEST = 24  # blocks below the body, from which it may still teleport up
-A_WALK = 300  # ticks; one that takes longer to get to is stared at from afar
+LONGEST_WALK = 300  # ticks; one that takes longer to get to is stared at from afar
 ROOMY = 4  # of the eight places around a roof, that must have a floor
 EAVES = 2  # blocks from the middle of a roof to where a mob is struck
 STEP_OUT, LONGEST_CHASE = 50, 400  # ticks
 PATIENCE, OUT_OF_SIGHT = 40, 60  # ticks that it waits for a mob to come no nearer, and for one to show again
-BEAT = 4  # ticks
+LOOK_EVERY = 4  # ticks
 ROUNDS = 4
 PLENTY = 24  # blocks; with fewer it takes its roof along
 
@@ -43,14 +43,14 @@ def kill(player: Player, mob: Creature, timeout: int, until: Callable[[], bool] 
         mob = player.visible_mob(mob.id) or mob
         return player.mobs.kills[mob.name] > kills or player.own_time > deadline or until()
 
-    for from_afar in (not combat.has_way_to(player, mob, A_WALK), False):
+    for from_afar in (not combat.has_way_to(player, mob, LONGEST_WALK), False):
         if is_over() or mob.roused or not (yield from _rouse(player, mob, from_afar, deadline, is_over)):
             break
         if not is_over():
             yield from fight_from_under_a_roof(player, mob, is_over)
     if not is_over() and mob.roused and roofs.is_under_one(player) and _could_come(player, mob):
         yield from fight_from_under_a_roof(player, mob, is_over)
-    is_up_to_it = shielding.has_shield(player) or scaffold_count(player) < roofs.BLOCKS  # or has to be
+    is_up_to_it = shielding.has_shield(player) or player.scaffold_count() < roofs.BLOCKS  # or has to be
     if is_up_to_it and not is_over() and _may_go_for(player, mob):
         yield from combat.kill(player, mob, min(LONGEST_CHASE, deadline - player.own_time), is_over)
     yield from wait_out_grudges(player)
@@ -74,7 +74,7 @@ def _may_go_for(player: Player, mob: Creature) -> bool:
     """Return whether a mob was last seen close by, and if it is angry, the way there passes no ledge."""
     if math.dist(mob.at, player.position) > WALKS_FROM + EAVES:
         return False
-    route = RoutePlanner(player, Destination.around(mob.at, 1, below=2, above=1), A_WALK).plan(dig_costs(player))
+    route = RoutePlanner(player, Destination.around(mob.at, 1, below=2, above=1), LONGEST_WALK).plan(dig_costs(player))
     return not (mob.roused and any(footwork.is_a_ledge(player, at) for at, _ in route))
 
 
@@ -82,7 +82,7 @@ def _rouse(player: Player, mob: Creature, from_afar: bool, deadline: int, until:
     """Get a roof to which a mob will come, and stare at it or strike it. Return whether it did."""
     if not _is_a_site(player, mob, from_afar=from_afar):
         yield from pack_up(player)
-    if scaffold_count(player) < roofs.BLOCKS and not (player.mobs.roof_at or player.dimension_type.has_sky):
+    if player.scaffold_count() < roofs.BLOCKS and not (player.mobs.roof_at or player.dimension_type.has_sky):
         yield from stock_up(player, 2 * roofs.BLOCKS, until)
     if not (yield from _approach(player, mob, from_afar, deadline, until)):
         return False
@@ -108,7 +108,7 @@ def _rouse(player: Player, mob: Creature, from_afar: bool, deadline: int, until:
 
 def pack_up(player: Player) -> Routine[None]:
     """Take the last roof down, if blocks are scarce or the land is not the agent's to litter."""
-    if player.mobs.roof_at and (player.protection.is_tidy or scaffold_count(player) < PLENTY):
+    if player.mobs.roof_at and (player.protection.is_tidy or player.scaffold_count() < PLENTY):
         yield from roofs.take_down(player)
 
 
@@ -135,7 +135,7 @@ def fight_from_under_a_roof(player: Player, mob: Creature, until: Callable[[], b
             came_at, nearest = (now, distance) if distance < nearest else (came_at, nearest)
         if now > seen_at + OUT_OF_SIGHT or now > came_at + PATIENCE:
             break
-        yield from player.do(Wait(BEAT))
+        yield from player.do(Wait(LOOK_EVERY))
     return True
 
 
@@ -147,7 +147,7 @@ def _sees_eyes(player: Player, feet: Position, mob: Creature) -> bool:
 def _may_stare(player: Player, feet: Position, mob: Creature) -> bool:
     """Return whether a mob's eyes show from a cell, and the body would be under a roof before the mob got there."""
     roof = player.position if roofs.is_under_one(player) else roofs.one_close_by(player)
-    if not roof or math.dist(mob.at, roof) <= combat.BITE or not _sees_eyes(player, feet, mob):
+    if not roof or math.dist(mob.at, roof) <= timing.MOB_REACH or not _sees_eyes(player, feet, mob):
         return False
     coming = math.dist(mob.at, roof) * timing.TICKS_PER_SECOND / combat.speed_of(player, mob)
     return feet == roof or timing.SPRINT * math.dist(feet, roof) + timing.JUMP * (1 + (feet[1] < roof[1])) <= coming
@@ -190,7 +190,7 @@ def _step(player: Player, at: Position, dx: int, dz: int, height: int) -> Positi
 
 def _is_within_the_eaves(player: Player, mob: Creature) -> bool:
     """Return whether a roof would shut a mob in with the body."""
-    return math.dist(mob.at, player.position) <= combat.BITE
+    return math.dist(mob.at, player.position) <= timing.MOB_REACH
 
 
 def _is_a_site(player: Player, mob: Creature, *, from_afar: bool) -> bool:

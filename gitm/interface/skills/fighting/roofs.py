@@ -61,7 +61,7 @@ def plan(player: Player) -> list[Position] | None:
     for post in ([], *posts):
         cells = [at for at in dict.fromkeys([*post, *wanted]) if not voxel_map.has(at, SOLID)]
         if all(voxel_map.has(at, REPLACEABLE) for at in post if at in cells) and (order := _in_order(player, cells)):
-            return order if len(order) <= sum(player.scaffolds().values()) else None
+            return order if len(order) <= player.scaffold_count() else None
     return None if wanted else []
 
 
@@ -113,7 +113,7 @@ def take_down(player: Player) -> Routine[None]:
         yield from travel(player, Destination.around(feet, 0, 0, 0), round(3 * timing.WALK * CLOSE_BY))
     for at in reversed(player.mobs.roof_blocks) if player.position == feet else ():
         if at[1] >= player.position[1] and player.voxel_map.has(at, SOLID):
-            yield from player.hold(player.tool_choice.for_making_way(player.voxel_map.block(at), player.status.uses))
+            yield from player.hold_to_make_way(at)
             yield from dig(player, at)
     if player.position == feet:
         yield from player.do(Wait(timing.PICKUP_DELAY))

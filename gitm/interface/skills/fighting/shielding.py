@@ -12,7 +12,7 @@ from gitm.world.scheduler import Routine
 
 SHIELD = "shield"
 BOWSHOT = 16  # blocks
-BEAT = 4  # ticks from one look over the shield to the next
+LOOK_EVERY = 4  # ticks from one look over the shield to the next
 STILL_DRAWING = 6  # ticks after it sees a draw, for which it may go on if the archer is some way off
 VOLLEY = 40  # ticks
 ARROW_SPEED = 1.4  # blocks a tick, of a mob's
@@ -25,7 +25,7 @@ def has_shield(player: Player) -> bool:
     return SHIELD in player.status.inventory and player.mobs.trusts_shield
 
 
-def raise_shield(player: Player, mobs: Sequence[Creature], ticks: int = BEAT) -> Routine[None]:
+def raise_shield(player: Player, mobs: Sequence[Creature], ticks: int = LOOK_EVERY) -> Routine[None]:
     """Hold the shield up toward the middle of these mobs; if they are all around, of the first and most others."""
     feet = player.position
     angle = _middle_of([math.atan2(mob.at[2] - feet[2], mob.at[0] - feet[0]) for mob in mobs])
@@ -60,7 +60,7 @@ def about_to_shoot(player: Player) -> list[Creature]:
             continue
         if mob.drawing:
             flight = round(math.dist(mob.at, feet) / ARROW_SPEED)
-            player.mobs.note_draw(mob, now, range(now + min(flight, STILL_DRAWING), now + BEAT + flight + 1))
+            player.mobs.note_draw(mob, now, range(now + min(flight, STILL_DRAWING), now + LOOK_EVERY + flight + 1))
         if player.mobs.is_arrow_due(mob, now):
             archers.append(mob)
     return archers + volleys.due(player)

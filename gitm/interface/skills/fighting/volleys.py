@@ -7,12 +7,11 @@ from gitm.interface.player import Player
 from gitm.world.body import Creature
 
 WATCHED = 40  # blocks
-TOUCH = 2  # blocks, within which a blaze strikes and does not shoot
 GETTING_READY = timing.SHIELD_DELAY + 8  # ticks to end a step or a blow, and raise the shield
 FIREBALL = ("fireball",)  # the name of a ghast's, among the mobs
 MET_WITHIN = 16  # blocks from one, at which the body gets ready for it
-BLAZE = "small_fireball"
-THROWN = (BLAZE, "fireball")
+BLAZE_SHOT = "small_fireball"
+THROWN = (BLAZE_SHOT, "fireball")
 
 
 def throwers(player: Player) -> list[Creature]:
@@ -28,7 +27,10 @@ def due(player: Player, within: int = 0) -> list[Creature]:
     """Return the blazes whose fireballs it has to be ready for, now or within so many ticks."""
     now, blazes = player.status.tick, []
     for mob in throwers(player):
-        if player.facts.mobs[mob.name].projectile != BLAZE or math.dist(mob.at, player.position) < TOUCH:
+        if (
+            player.facts.mobs[mob.name].projectile != BLAZE_SHOT
+            or math.dist(mob.at, player.position) < timing.BLAZE_REACH
+        ):
             continue
         if mob.drawing:
             flight = timing.fireball_ticks(math.dist(mob.at, player.position))

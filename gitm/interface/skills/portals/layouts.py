@@ -26,7 +26,7 @@ MOST_TRIED = 200
 INSIDE, POSTS = (0, 1), (-1, 2)
 
 
-class Layout(NamedTuple):
+class SiteLayout(NamedTuple):
     """The cells around a frame that are to be open, and those that are to be solid."""
 
     open: tuple[Position, ...]
@@ -39,13 +39,13 @@ _FRAME = (*product(INSIDE, range(-1, 4), [0]), *product(POSTS, range(3), [0]))
 _STANDS = tuple(product(INSIDE, range(3), [-2]))
 _BEHIND = tuple(product(range(-2, 4), [-1], range(-4, -1)))
 
-DOORWAY = Layout(
+DOORWAY = SiteLayout(
     open=(*_STANDS, *product(INSIDE, range(4), [-1]), *_FRAME),
     solid=tuple(product(INSIDE, [-1], (-1, -2))),
 )
 # Water runs from a niche over the frame, down its inside and its front, and into a pit. It touches every cell of the
 # frame, and can spread nowhere else. The back wall is what a bucket is emptied against.
-MOULD = Layout(
+MOULD = SiteLayout(
     open=(*_STANDS, *product(INSIDE, range(-1, 5), [-1]), *_FRAME, *product(INSIDE, [4], [0])),
     solid=(
         *product(INSIDE, [-2], (0, -1)),
@@ -58,7 +58,7 @@ MOULD = Layout(
     walks=20,
 )
 # Two cells in the floor in front of the stands, for obsidian that is to be mined: water in one, and lava in the other.
-TROUGH = Layout(
+TROUGH = SiteLayout(
     open=(*_STANDS, *product(INSIDE, (1, 0, -1), [-1])),
     solid=(*product(INSIDE, [-2], [-1]), *product(INSIDE, [-1], (0, -2)), *product(POSTS, [-1], [-1])),
     walks=20,
@@ -70,7 +70,7 @@ def stands(frame: Frame) -> list[Position]:
     return [frame.cell(along, 0, -2) for along in INSIDE]
 
 
-def choose_site(player: Player, layout: Layout, given_up: Collection[Frame]) -> Frame | None:
+def choose_site(player: Player, layout: SiteLayout, given_up: Collection[Frame]) -> Frame | None:
     """Return the frame nearby whose layout takes least work, is clear of liquids, and harms nothing of anyone's."""
     feet, reach = player.position, np.array([ACROSS, UP, ACROSS])
     x, y, z = (reach + MARGIN).tolist()
@@ -104,7 +104,7 @@ def choose_site(player: Player, layout: Layout, given_up: Collection[Frame]) -> 
     return None
 
 
-def _is_free(player: Player, frame: Frame, layout: Layout) -> bool:
+def _is_free(player: Player, frame: Frame, layout: SiteLayout) -> bool:
     cells, protection = [frame.cell(*cell) for cell in (*layout.open, *layout.solid)], player.protection
     if any(player.land.is_near(at, 1) or at in player.obstacles.building for at in cells):
         return False

@@ -10,7 +10,7 @@ from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import clear, never, travel
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.exploring.journeys import go_to
-from gitm.interface.skills.portals.layouts import Layout, stands
+from gitm.interface.skills.portals.layouts import SiteLayout, stands
 from gitm.world.primitives import Dig, Place, Wait
 from gitm.world.reach import in_reach
 from gitm.world.scheduler import Routine
@@ -28,7 +28,7 @@ class BadSiteError(ActionError):
 class PortalSite:
     """Brings the cells around one frame into shape. What is left to do is read from the map, so any work can resume."""
 
-    def __init__(self, player: Player, frame: Frame, layout: Layout) -> None:
+    def __init__(self, player: Player, frame: Frame, layout: SiteLayout) -> None:
         self._player, self.frame, self.layout = player, frame, layout
         self.open = [frame.cell(*cell) for cell in layout.open]
         self.walls = [frame.cell(*cell) for cell in layout.solid]

@@ -25,14 +25,14 @@ class Bearing(NamedTuple):
     sank: bool  # as it does only close to its goal
 
 
-class Estimate(NamedTuple):
+class StrongholdEstimate(NamedTuple):
     """The likeliest corner, and where to throw next if that is not sure."""
 
     corner: Column
     next_throw: Column | None
 
 
-def estimate(bearings: list[Bearing], ruled_out: list[Column]) -> Estimate:
+def estimate(bearings: list[Bearing], ruled_out: list[Column]) -> StrongholdEstimate:
     """Weigh the corner of each chunk along the last bearing by all of them. There must be one."""
     last, steps = bearings[-1], np.arange(-FURTHEST, FURTHEST + 1, 16)
     xs, zs = np.meshgrid(steps + last.x // 16 * 16, steps + last.z // 16 * 16)
@@ -54,8 +54,10 @@ def estimate(bearings: list[Bearing], ruled_out: list[Column]) -> Estimate:
     odds /= odds.sum()
     corner = int(xs[odds.argmax()]), int(zs[odds.argmax()])
     if odds.max() >= SURE:
-        return Estimate(corner, None)
+        return StrongholdEstimate(corner, None)
     order = along.argsort()
     least = float(along[order][np.searchsorted(odds[order].cumsum(), 0.1)])
     far, aside = SHORT_OF_IT * least, max(LEAST_ASIDE, ASIDE * least)
-    return Estimate(corner, (round(last.x + far * ahead - aside * right), round(last.z + far * right + aside * ahead)))
+    return StrongholdEstimate(
+        corner, (round(last.x + far * ahead - aside * right), round(last.z + far * right + aside * ahead))
+    )

@@ -77,8 +77,7 @@ def _dig_in(player: Player, floor: Position) -> Routine[bool]:
     with player.stance.suspending("surface for air"):
         for step in steps:
             if isinstance(step, Dig):
-                block = player.voxel_map.block(step.at)
-                yield from player.hold(player.tool_choice.for_making_way(block, player.status.uses))
+                yield from player.hold_to_make_way(step.at)
             if not (yield from player.do_retrying(step)):
                 return False
         if not ((lid := player.scaffold()) and (yield from player.do_retrying(Place(lid, hole[0])))):

@@ -31,7 +31,7 @@ TIMEOUT = 600
 ABOVE_IT = 3  # blocks across
 WIDEST = 128  # blocks from the first stairs to the furthest room
 DEEPEST = 6  # blocks above the world's floor, at which a shaft has missed
-A_FRAGMENT = 200  # floors; when no more than these lead nowhere, the rest has not been reached yet
+FEW_FLOORS = 200  # floors; when no more than these lead nowhere, the rest has not been reached yet
 STRETCH = 5  # floors that one route follows
 MOST_IDLE = 50  # steps of the search in a row that take no time
 DETOUR = 20  # ticks that a route there may cost for each block
@@ -108,7 +108,7 @@ class _Search:
             player.places.note(STRONGHOLD, way[0], apart=2 * WIDEST)
             yield from self._loot()
             yield from self._walk(way)
-        elif len(maze.floors) < A_FRAGMENT or math.dist(min(maze.floors, key=self._distance), player.position) > LEG:
+        elif len(maze.floors) < FEW_FLOORS or math.dist(min(maze.floors, key=self._distance), player.position) > LEG:
             is_under_water = self._notes.shore and math.dist(stairs, player.position[::2]) > LEG
             yield from self._tunnel(stairs) if is_under_water else self._descend(stairs)
         elif not maze.stray_further():

@@ -1,7 +1,7 @@
 """How far the search for a stronghold has got, so that the next action goes on from there."""
 
 from gitm.game.palette import Column, Position
-from gitm.interface.skills.stronghold.bearings import Bearing, Estimate, estimate
+from gitm.interface.skills.stronghold.bearings import Bearing, StrongholdEstimate, estimate
 from gitm.interface.skills.stronghold.maze import Maze
 
 
@@ -12,7 +12,7 @@ class StrongholdNotes:
         self.is_sought = False  # by the goals
         self._bearings: list[Bearing] = []
         self._ruled_out: list[Column] = []
-        self.estimate: Estimate | None = None
+        self.estimate: StrongholdEstimate | None = None
         self.shore: Column | None = None  # where the way down starts, if water lies over the first stairs
         self.maze = Maze()
         self.looted: list[Position] = []

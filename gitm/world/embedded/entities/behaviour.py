@@ -142,8 +142,7 @@ class MobBehaviour:
         may_relent = row.moves == "dive" or row.tolerates
         gives_up = level.world.tick > mob.roused_until or (may_relent and not self._is_hostile(mob, body))
         if mob.id not in self._present or gives_up or distance > max(row.sight, BOW) + 4:
-            mob.target, mob.fuse, mob.steps_left = None, 0, 0
-            mob.show(level.world.tick)
+            mob.lose_interest(level.world.tick)
             return
         if mob.would_touch(mob.at, body.position):  # the player fell or was thrown onto it
             self._moves.step(mob, body, self._moves.any_way())

@@ -52,6 +52,10 @@ class Mob:
             self.id, self.row.name, self.at, roused, spent, self.row.baby, drawing, self.hitboxes, self.perched
         )
 
+    def lose_interest(self, tick: int) -> None:
+        self.target, self.fuse, self.steps_left = None, 0, 0
+        self.show(tick)
+
     def would_touch(self, at: Position, feet: Position) -> bool:
         """Return whether, standing in a cell, it would share one with a player who stands at `feet`."""
         return at[0] == feet[0] and at[2] == feet[2] and -self.row.height < at[1] - feet[1] < 2

@@ -48,8 +48,7 @@ class MobManager:
         """Have the mobs lose interest in a player who leaves their level."""
         for mob in self.present.values():
             if mob.target is body:
-                mob.target, mob.fuse, mob.steps_left = None, 0, 0
-                mob.show(self._level.world.tick)
+                mob.lose_interest(self._level.world.tick)
 
     def in_the_way(self, feet: Position) -> list[Mob]:
         """Return the mobs that a player would run into in this cell. One that flies is no obstacle."""

@@ -97,7 +97,7 @@ class PlayerEntity:
     def thrown_was_taken(self, player: str, item: str, count: int) -> None:
         """Hear that a player has picked up items which this one threw."""
 
-    def arrow_killed(self, mob: str) -> None:
+    def note_late_kill(self, mob: str) -> None:
         """Hear that a mob has died some time after this player's primitive, as by an arrow."""
 
     def effect(self, name: str) -> int:

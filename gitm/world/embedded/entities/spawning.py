@@ -25,6 +25,7 @@ from gitm.game.palette import (
     TREE,
     WATER,
     Cells,
+    Column,
     Flags,
     Position,
     shifted,
@@ -38,8 +39,6 @@ from gitm.world.embedded.levels.light import BRIGHTEST
 from gitm.world.embedded.terrain.generator.noise import chance
 from gitm.world.kernel import kernel
 from gitm.world.volume import RANGE, Chunk, chunks_around
-
-Column = tuple[int, int]
 
 
 @dataclass(slots=True)

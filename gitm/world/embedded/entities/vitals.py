@@ -17,7 +17,7 @@ HOT = ("lava", "magma_block", *FIRES)  # the hazards that armour lessens. It doe
 STARVES_TO = {"peaceful": FULL_HEALTH, "easy": 10, "normal": 1, "hard": 0}
 
 # Exhaustion. Four of it cost a point of saturation, or else of food. Walking is free.
-A_POINT = 4
+EXHAUSTION_PER_POINT = 4
 HEALING, BLOW, JUMP, STROKE, DIG = 6, 0.1, 0.05, 0.01, 0.005
 SPRINTED_BLOCK, SPRINTING_JUMP = 0.1, 0.2
 
@@ -90,8 +90,8 @@ class Vitals:
 
     def tire(self, exhaustion: float, difficulty: str) -> None:
         self.exhaustion += exhaustion
-        while self.exhaustion >= A_POINT:
-            self.exhaustion -= A_POINT
+        while self.exhaustion >= EXHAUSTION_PER_POINT:
+            self.exhaustion -= EXHAUSTION_PER_POINT
             if self.saturation:
                 self.saturation = max(0, self.saturation - 1)
             elif difficulty != "peaceful":

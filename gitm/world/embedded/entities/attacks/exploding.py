@@ -5,7 +5,7 @@ from gitm.world.embedded.entities.attacks.attack import MobAttack
 from gitm.world.embedded.entities.mob import Mob
 from gitm.world.embedded.levels.grid import Occupant
 
-FUSE_LIT, FUSE_OUT = 3, 7  # blocks
+FUSE_OUT = 7  # blocks from the player, beyond which the fuse goes out
 POWER = 3
 
 
@@ -13,7 +13,7 @@ class Exploding(MobAttack):
     """Lights a fuse near a player, and explodes unless the player gets away."""
 
     def act(self, mob: Mob, body: Occupant, distance: float) -> int:
-        lit = distance <= (FUSE_OUT if mob.fuse else FUSE_LIT)
+        lit = distance <= (FUSE_OUT if mob.fuse else timing.FUSE_RANGE)
         if mob.fuse >= timing.FUSE:
             del self._present[mob.id]
             self._level.explode(mob.at, POWER, mob.row.name)

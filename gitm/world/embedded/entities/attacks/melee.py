@@ -1,17 +1,16 @@
 """Blows at close quarters."""
 
+from gitm.game import timing
 from gitm.world.embedded.entities.attacks.attack import MobAttack
 from gitm.world.embedded.entities.mob import Mob
 from gitm.world.embedded.levels.grid import Occupant
-
-BITE = 1.8  # its reach
 
 
 class Melee(MobAttack):
     """Strikes a player who is within reach."""
 
     def act(self, mob: Mob, body: Occupant, distance: float) -> int:
-        if distance > BITE:
+        if distance > timing.MOB_REACH:
             return 0
         damage = mob.row.damage * mob.scale
         is_harmless = mob.row.splits and damage <= 1  # the smallest slime

@@ -7,8 +7,7 @@ from gitm.world.embedded.entities.attacks.attack import MobAttack
 from gitm.world.embedded.entities.mob import Mob
 from gitm.world.embedded.levels.grid import Occupant
 
-TOUCH = 2  # blocks, within which it strikes and does not shoot
-BEAT = 8  # ticks in which it rises or sinks a block
+TICKS_PER_BLOCK = 8  # ticks in which it rises or sinks a block
 HOVERS = (-7.4, 6.4)  # blocks above its target; those near the middle are likelier
 HOLDS_HEIGHT = 100  # ticks
 
@@ -20,12 +19,12 @@ class Volleys(MobAttack):
         now = self._level.world.tick
         if now >= mob.next_leap:
             self._hover(mob, body)
-        if now >= mob.next_blow and distance < TOUCH:
+        if now >= mob.next_blow and distance < timing.BLAZE_REACH:
             mob.next_blow = now + mob.row.cooldown
             body.attacked(mob.row.damage, mob.row, mob.at)
         elif now >= mob.next_blow and distance < math.inf:
             self._go_on(mob, body)
-        return min(BEAT, mob.next_blow - now) if mob.next_blow > now else BEAT // 2
+        return min(TICKS_PER_BLOCK, mob.next_blow - now) if mob.next_blow > now else TICKS_PER_BLOCK // 2
 
     def idle(self, mob: Mob, body: Occupant) -> bool:
         mob.shots, mob.drawing = 0, False
@@ -51,4 +50,4 @@ class Volleys(MobAttack):
             mob.next_strafe, mob.hovers = now + HOLDS_HEIGHT, round(self._luck.triangular(*HOVERS))
         if gap := body.position[1] + mob.hovers - mob.at[1]:
             self._moves.glide(mob, body, (0, 1 if gap > 0 else -1, 0))
-        mob.next_leap = now + BEAT
+        mob.next_leap = now + TICKS_PER_BLOCK

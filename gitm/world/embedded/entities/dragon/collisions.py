@@ -14,7 +14,7 @@ from gitm.world.embedded.levels.level import EmbeddedLevel
 WING_STRENGTH = 0.5  # the share of its head's damage
 PUSH_AWAY, PUSH_UP = 4, 0.2  # blocks a tick, in each tick and from each wing; the first is divided by the distance
 GRAVITY, VERTICAL_DRAG, DRAG = 0.08, 0.98, 0.91  # on a player in the air
-A_JUMP = 0.42  # blocks a tick; a lesser push is lost in the knockback
+JUMP_SPEED = 0.42  # blocks a tick; a lesser push is lost in the knockback
 SPAN = 16  # blocks from its middle, beyond which it touches nobody
 WARNS_WITHIN, WARNS_EVERY = 24, 3  # blocks, and ticks between the chances that a player has to react
 PASSED = ("air", "cave_air", "void_air", "fire", "soul_fire", "light")
@@ -54,7 +54,7 @@ class Collisions:
                     body.attacked(dragon.row.damage, dragon.row, dragon.at)
                 elif wings and not dragon.perched:
                     body.attacked(WING_STRENGTH * dragon.row.damage, dragon.row, dragon.at)
-            if vy > A_JUMP and 0 <= level.world.tick - body.hurt_at <= 1 and body in level.bodies:
+            if vy > JUMP_SPEED and 0 <= level.world.tick - body.hurt_at <= 1 and body in level.bodies:
                 self._throw(body, (vx / 2, vy, vz / 2))  # the knockback halves what is sideways
             elif vy > GRAVITY:
                 self._pushes[body.username] = vx * DRAG, (vy - GRAVITY) * VERTICAL_DRAG, vz * DRAG

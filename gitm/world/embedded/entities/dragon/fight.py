@@ -10,7 +10,7 @@ from gitm.game.timing import HURT_COOLDOWN
 from gitm.world.embedded.entities.dragon import arena
 from gitm.world.embedded.entities.dragon.breath import Breath
 from gitm.world.embedded.entities.dragon.collisions import Collisions
-from gitm.world.embedded.entities.dragon.flight import Flight
+from gitm.world.embedded.entities.dragon.flight import DragonFlight
 from gitm.world.embedded.entities.dragon.phases import Phase, Phases
 from gitm.world.embedded.entities.mob import Mob
 from gitm.world.embedded.entities.mob_manager import MobManager
@@ -46,7 +46,7 @@ class DragonFight:
         self.dragon = mobs.summon(end.DRAGON, cell_of(*APPEARS_AT))
         self.dragon.still, self.dragon.on_hurt = True, self._wound
         rng = level.random("dragon")
-        self._flight = Flight(APPEARS_AT, rng.uniform(0, math.tau))
+        self._flight = DragonFlight(APPEARS_AT, rng.uniform(0, math.tau))
         self._phases = Phases(level, self._flight, Breath(level, mobs, self.dragon), rng, len(places))
         self._collisions = Collisions(level)
         self._healer: Mob | None = None
@@ -121,5 +121,5 @@ class DragonFight:
         del self._present[self.dragon.id]
         level.scatter(self.dragon.row.drops, self.dragon.at)
         if self._slayer:
-            self._slayer.arrow_killed(end.DRAGON)
+            self._slayer.note_late_kill(end.DRAGON)
         level.world.after(DEATH_TICKS, lambda: arena.open_exit(level, self._exit))

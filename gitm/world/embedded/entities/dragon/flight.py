@@ -12,7 +12,7 @@ IN_ROCK = 0.8  # the share of its speed that it keeps inside what it cannot brea
 
 
 @dataclass(slots=True)
-class Flight:
+class DragonFlight:
     """The dragon's place and motion. Angles are in radians, from x toward z."""
 
     at: Vector

@@ -9,7 +9,7 @@ from gitm.game.hitboxes import Hitbox, Vector, eye_of
 from gitm.game.palette import SOLID, Position
 from gitm.world.embedded.entities.dragon.arena import surface
 from gitm.world.embedded.entities.dragon.breath import Breath
-from gitm.world.embedded.entities.dragon.flight import Flight
+from gitm.world.embedded.entities.dragon.flight import DragonFlight
 from gitm.world.embedded.entities.dragon.waypoints import OUTER, Waypoints
 from gitm.world.embedded.levels.grid import BlockGrid, Occupant
 from gitm.world.long_lines import long_line_is_clear
@@ -49,7 +49,7 @@ USUAL_STEEPEST = 0.6
 class Phases:
     """Chooses the dragon's goal in each tick, and flies it there. Each phase has a method of its name."""
 
-    def __init__(self, level: BlockGrid, flight: Flight, breath: Breath, rng: Random, crystals: int) -> None:
+    def __init__(self, level: BlockGrid, flight: DragonFlight, breath: Breath, rng: Random, crystals: int) -> None:
         self._level, self._flight, self._breath, self._luck = level, flight, breath, rng
         self._waypoints = Waypoints(level)
         self._crystals = crystals

@@ -74,7 +74,7 @@ class Arrows(Ballistics):
             else:
                 self._hurt(target, damage, shooter)
             if target.id not in self._present:
-                shooter.arrow_killed(target.row.name)
+                shooter.note_late_kill(target.row.name)
 
 
 def _is_trident(projectile: Projectile) -> bool:

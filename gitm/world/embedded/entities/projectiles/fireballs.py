@@ -93,7 +93,7 @@ class Fireballs(Ballistics):
             is_a_ghast = target.row.name == GHAST
             self._hurt(target, RETURNED if is_a_ghast else 0 if target.row.fireproof else DAMAGE, shooter)
             if target.id not in self._present:
-                shooter.arrow_killed(target.row.name)
+                shooter.note_late_kill(target.row.name)
         if shown:
             short_of_it = cell_of(*_from(_scaled(projectile.velocity, STANDS_OFF), projectile.at))
             self._burst(shown, short_of_it)
