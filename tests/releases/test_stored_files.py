@@ -20,6 +20,7 @@ from gitm.evaluation.results.run import Run
 from gitm.game.facts import GameFacts
 from gitm.game.palette import Palette
 from gitm.llm.log import read_log
+from gitm.memory.world_store import WorldStore
 from gitm.records.events import Event, Said
 from gitm.records.results import Ablation, Comparison, GradedResult, Learning, Result, Summary
 from gitm.runtime.outlining.outline import TaskOutline
@@ -29,6 +30,7 @@ from gitm.runtime.storage.trace import read_trace
 from tests.in_process import answer, gitm
 
 RELEASE = Path(__file__).parent / "0.7.0"
+LATER = "../0.9.0"  # from that folder; the last release without dimensions
 
 
 def files(*patterns):
@@ -79,15 +81,17 @@ def copy(tmp_path):
         ("comparison.yaml", Comparison),
         ("ablation/result.json", Ablation),
         ("ablation/learning.json", Learning),
-        *((name, Run) for name in files("*/run.json")),
-        *((name, GradedResult) for name in files("*/episodes/*.json")),
+        (f"{LATER}/solve/result.json", Result),
+        (f"{LATER}/eval/result.json", Summary),
+        *((name, Run) for name in files("*/run.json", f"{LATER}/*/run.json")),
+        *((name, GradedResult) for name in files("*/episodes/*.json", f"{LATER}/*/episodes/*.json")),
     ],
 )
 def test_a_result_opens_whole(name, shape):
     assert_opens(stored(name), shape)
 
 
-@pytest.mark.parametrize("name", files("**/*trace.jsonl"))
+@pytest.mark.parametrize("name", files("**/*trace.jsonl", f"{LATER}/solve/trace.jsonl"))
 def test_a_trace_opens_whole(name):
     (header, *events), trace = lines(name), read_trace(RELEASE / name)
     for event in events:
@@ -124,7 +128,7 @@ def test_an_agent_log_opens_whole():
     assert_opens({"request_id": "0", "source_id": 0, "candidate_index": 0, "memory": {}} | turn, Output)
 
 
-@pytest.mark.parametrize("name", ["eval", "death", "team", "judged", "agent"])
+@pytest.mark.parametrize("name", ["eval", "death", "team", "judged", "agent", f"{LATER}/eval"])
 def test_a_results_folder_gives_the_figures_that_it_stored(name):
     assert_kept(stored(f"{name}/result.json"), answer("stats", RELEASE / name))
 
@@ -140,6 +144,16 @@ def test_memory_opens_whole(home):
     old = stored("memory.json")
     assert old["plans"] and old["replies"]
     assert_kept(old, json.loads(gitm("memory", "export").stdout))
+
+
+def test_both_memories_of_a_release_without_dimensions_open_whole(home):
+    shutil.copytree(RELEASE / LATER / "home", home, dirs_exist_ok=True)
+    with closing(sqlite3.connect(home / "worlds.db")) as db:
+        old = [json.loads(entry) for (entry,) in db.execute("SELECT entry FROM entries ORDER BY rowid")]
+    entries = WorldStore(home / "worlds.db").load("seed:1").entries
+    assert_kept(old, to_jsonable_python(entries))
+    assert {entry.dimension for entry in entries} == {"overworld"}
+    assert len(json.loads(gitm("memory", "export").stdout)["plans"]) == 5
 
 
 def test_an_export_of_memory_is_imported_whole(home):
