@@ -25,7 +25,7 @@ from gitm.tasks.loading import choose, load_tasks
 from tests.knowledge.test_mediawiki import PAGE, SITE
 from tests.model_server import plan, sensible, serving
 from tests.wikis import answering, export_of, write_wiki
-from tests.world.test_saves import chunk, region
+from tests.world.embedded.terrain.test_saves import chunk, region
 
 GAME_SECONDS, SERVER_SECONDS = 20, 2
 PLAYING = ("solve", "eval", "learn")

@@ -14,7 +14,7 @@ from gitm.runtime.storage.trace import read_trace
 from gitm.runtime.world_factory import make_world
 from gitm.tasks.task import Task
 from tests import in_process
-from tests.world.test_saves import chunk, region
+from tests.world.embedded.terrain.test_saves import chunk, region
 
 LAYOUTS = {
     "single player": ("world", "world/DIM-1", "world/DIM1"),

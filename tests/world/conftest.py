@@ -1,6 +1,6 @@
 import pytest
 
-from tests.world.test_mobs import MIDNIGHT
+from tests.world.embedded.entities.test_mobs import MIDNIGHT
 
 
 @pytest.fixture

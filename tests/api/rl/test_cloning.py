@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import gitm
 from tests.api.own import Scoop
-from tests.world.test_saves import chunk, region
+from tests.world.embedded.terrain.test_saves import chunk, region
 
 pytestmark = pytest.mark.usefixtures("home")
 

@@ -2,7 +2,7 @@
 
 from gitm.interface.living.chests import give_chest
 from gitm.memory.world_store import WorldStore
-from tests.interface.test_recall import join
+from tests.interface.living.test_recall import join
 
 CHEST, OTHERS = (9, 64, 0), (0, 64, 2)
 

@@ -17,7 +17,7 @@ from gitm.world.embedded.terrain.structures.types import structure_types
 from gitm.world.embedded.world import EmbeddedWorld
 from gitm.world.primitives import Dig, OpenChest, ThrowEye, Use, Wait
 from tests.scenes import Scene
-from tests.world.test_mobs import NOON, newcomers, wild
+from tests.world.embedded.entities.test_mobs import NOON, newcomers, wild
 
 
 def generated(resources, seed=0):

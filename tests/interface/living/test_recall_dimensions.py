@@ -5,7 +5,7 @@ from contextlib import closing
 
 from gitm import paths
 from gitm.memory.world_store import WorldStore
-from tests.interface.test_recall import CHESTS, join, settle
+from tests.interface.living.test_recall import CHESTS, join, settle
 
 
 def travel(scene, player, dimension):

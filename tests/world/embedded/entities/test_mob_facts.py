@@ -8,7 +8,7 @@ import pytest
 from gitm.decomposer.acquisition import acquisitions_of
 from gitm.world.embedded.levels.item_entities import ItemEntities
 from gitm.world.primitives import Fish, Wait
-from tests.world.test_mobs import lying
+from tests.world.embedded.entities.test_mobs import lying
 
 
 @pytest.mark.parametrize("name", ["cow", "mooshroom"])

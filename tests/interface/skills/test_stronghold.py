@@ -17,7 +17,7 @@ from gitm.records.settings import Parts
 from gitm.world import scheduler
 from gitm.world.embedded.levels.inventory import Slot
 from gitm.world.primitives import ThrowEye, Wait
-from tests.world.test_structures import generated, piece, structure
+from tests.world.embedded.terrain.test_structures import generated, piece, structure
 
 ERROR = 0.0035
 

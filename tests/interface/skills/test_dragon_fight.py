@@ -13,7 +13,7 @@ from gitm.records.events import Stepped
 from gitm.runtime.settings import Settings
 from gitm.runtime.world_factory import make_world
 from tests.api.rl.test_cloning import act, assert_alike, play
-from tests.world.test_dragon import end_scene, mobs, perched
+from tests.world.embedded.entities.test_dragon import end_scene, mobs, perched
 
 
 def generated_end(resources, seed):

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from gitm.world.primitives import BARRED, THROWN, Attack, Equip, Move, Pillar, RaiseShield, Shoot, Wait
-from tests.world.test_mobs import loose, lying, wait_for
+from tests.world.embedded.entities.test_mobs import loose, lying, wait_for
 
 
 def hit(scene, name="zombie", source=(1, 64, 0), damage=3):

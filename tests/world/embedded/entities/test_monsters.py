@@ -8,7 +8,16 @@ import pytest
 from gitm.game.palette import MIN_Y
 from gitm.world.primitives import Wait
 from tests.scenes import Flat
-from tests.world.test_mobs import MIDNIGHT, NOON, first_wound, loose, monsters, newcomers, wait_for, wild
+from tests.world.embedded.entities.test_mobs import (
+    MIDNIGHT,
+    NOON,
+    first_wound,
+    loose,
+    monsters,
+    newcomers,
+    wait_for,
+    wild,
+)
 
 
 def layered(resources, block, low, high):
