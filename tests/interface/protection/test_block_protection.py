@@ -152,6 +152,17 @@ def test_a_spawn_is_protected_no_further_than_a_block_that_the_server_let_break(
     assert [player.land.is_off_limits((-x, 40, 5)) for x in (12, 13)] == [True, False]
 
 
+@pytest.mark.parametrize(("dimension", "is_protected"), [("nether", True), ("overworld", False)])
+def test_beyond_the_overworld_three_refusals_in_a_row_mark_land_as_protected(guest, dimension, is_protected):
+    player = guest().interface.player
+    status, at = player.status._replace(dimension=dimension), (9, 64, 9)
+    for is_allowed in (False, False, True, False, False):
+        player.land.note_work(status, at, is_allowed=is_allowed)
+    assert not player.land.is_off_limits(at)
+    player.land.note_work(status, at, is_allowed=False)
+    assert player.land.is_off_limits(at) == is_protected
+
+
 def test_a_guest_goes_round_a_wall_that_another_would_break(scene, guest):
     scene.fill("glass", (3, 64, -12), (3, 67, 12)).tree((10, 64, 0))
     assert guest().act("mine", object="log").ok
