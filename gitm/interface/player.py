@@ -60,6 +60,7 @@ from gitm.world.volume import RANGE
 
 FOR_PICKAXES = 36  # cobblestone
 FEW_NEW_BLOCKS = 40  # new blocks; more than that come of a new view, and not of a change
+MOST_REFUSALS = 32  # in a row, beyond which each takes a tick
 PLAYER_MADE, PROTECTED = "it looks player-made", "the land here is protected"
 
 Guard = Callable[[Primitive], Routine[Outcome] | None]
@@ -100,6 +101,7 @@ class Player:
         self._after_entering: Callable[[], None] | None = None
         self._guard: Guard = lambda primitive: None
         self._guest = guest
+        self._refusals = 0  # in a row
         self.dimensions: dict[Dimension, Surroundings] = {}  # those that it has been in
         self._enter(self.status.dimension)
         self.missed_drops = MissedDrops()
@@ -184,7 +186,9 @@ class Player:
         """Run a primitive unless it would harm what is someone's, then look and record what changed."""
         feet = self.position
         if refusal := self._refusal(primitive):
+            yield from self._pause_if_in_a_loop()
             return Outcome(False, refusal)
+        self._refusals = 0
         if (precaution := self._guard(primitive)) and not (verdict := (yield from precaution)):
             return verdict
         block, foe = UNKNOWN, None
@@ -269,6 +273,12 @@ class Player:
             beneath = (cell for feet in others for cell in (feet, shifted(feet, 0, -1, 0)) if math.dist(cell, at) <= 1)
             return all(self.voxel_map[cell] != self.voxel_map[at] for cell in beneath)  # nobody lies on either half
         return at in self.base.chests or not self.protection.belongs_to_others(at)
+
+    def _pause_if_in_a_loop(self) -> Routine[None]:
+        """Let time pass after many refusals in a row. They take none, so no watchdog or time limit would end them."""
+        if (refusals := self._refusals + 1) > MOST_REFUSALS:
+            yield from self.do(Wait(1))
+        self._refusals = refusals
 
     def _refusal(self, primitive: Primitive) -> str | None:
         """Return why a primitive must not be run, if it would harm or take what may be someone's."""

@@ -38,9 +38,9 @@ class AnimalProtection:
         self._penned: deque[int] = deque(maxlen=REMEMBERED)
 
     def spares(self, mob: Creature) -> bool:
-        """Return whether a mob is to be left alone. A monster never is, nor an animal that attacks."""
+        """Return whether a mob is to be left alone. A monster or its fireball never is, nor an animal that attacks."""
         row = self._mobs[mob.name]
-        if row.kind == "monster" or (mob.roused and row.damage):
+        if row.kind == "monster" or mob.name == "fireball" or (mob.roused and row.damage):
             return False
         if self._base.protects(mob.at) or mob.id in self._penned:
             return True

@@ -148,3 +148,13 @@ def test_it_crosses_the_ring_to_see_whether_it_has_hit_the_highest_crystal(resou
     scene.spawn((-34, 64, 0), bow=1, arrow=16)
     assert scene.act("attack", object=end.CRYSTAL, count=1).message == "destroyed 1 end_crystal"
     assert not mobs(scene, end.CRYSTAL) and scene.body.position[0] < -20
+
+
+def test_a_cage_on_protected_land_ends_the_action(resources):
+    scene = end_scene(resources, pillars=0)
+    scene.fill("obsidian", (40, 64, -2), (44, 78, 2)).fill("iron_bars", (40, 79, -2), (44, 82, 2))
+    scene.fill("air", (41, 79, -1), (43, 81, 1)).fill("bedrock", (42, 79, 0))
+    scene.spawn((20, 64, 0), bow=1, arrow=8, iron_pickaxe=1, cobblestone=32)
+    scene.act("wait", seconds=1)
+    scene.interface.player.base.name_place("camp", (39, 64, 0))
+    assert not scene.act("attack", object=end.CRYSTAL, count=1).ok

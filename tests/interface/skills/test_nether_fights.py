@@ -49,6 +49,15 @@ def test_it_takes_a_ghasts_fireballs_on_its_shield(nether):
     assert nether.body.hurt_at < 0
 
 
+def test_it_strikes_a_fireball_back_also_at_a_named_place(nether):
+    nether.fill("cobblestone", (-3, 63, -3), (3, 63, 3)).spawn()
+    nether.act("wait", seconds=1)
+    nether.interface.player.base.name_place("hub", (0, 64, 0))
+    nether.level.mobs.summon("ghast", (20, 66, 0))
+    nether.act("wait", seconds=15)
+    assert nether.body.status().deeds.get("kill ghast")
+
+
 def test_it_fights_a_pack_of_wither_skeletons_from_under_a_roof(nether):
     nether.spawn(**KIT)
     for z in (-2, 0, 2):
