@@ -269,9 +269,9 @@ class Bot:
                     return Disconnect.read(news) if news["ended"] else Disconnect("it sent no world in time")
                 yield True
             self._forget_blocks()
-            self._take_in(news["senses"])
             self.username: str = news["username"]  # a Microsoft account has its own
             self.world_id: str = news["worldId"]
+            self._take_in(news["senses"])
             if news["gameMode"] != "survival":
                 raise InfrastructureError(
                     f"{self._login.username} is in {news['gameMode']} mode on {server.address}, and plays only in "

@@ -10,6 +10,7 @@ import pytest
 
 from gitm.evaluation.job import Job
 from gitm.records.errors import DisconnectedError, InfrastructureError
+from gitm.world.minecraft.bot import Bot
 from gitm.world.minecraft.disconnects import Disconnect
 from gitm.world.primitives import Move, Wait
 from tests.command import started, wait_for
@@ -169,3 +170,15 @@ def test_ctrl_c_is_prompt_while_it_waits_for_a_restart(server_scene, squid, tmp_
         process.send_signal(signal.SIGINT)
         process.communicate(timeout=20)
     assert (process.returncode, json.loads((tmp_path / "result.json").read_text())["status"]) == (130, "interrupted")
+
+
+def test_it_joins_although_it_picks_something_up_in_that_moment(server_scene, monkeypatch):
+    ask = Bot._ask
+
+    def with_a_pickup(bot, ticks):
+        if (news := ask(bot, ticks))["senses"]:
+            news["senses"]["pickups"].append([news["username"], "dirt", 1])
+        return news
+
+    monkeypatch.setattr(Bot, "_ask", with_a_pickup)
+    assert server_scene.spawn().status().deeds == {}
