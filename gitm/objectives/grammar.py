@@ -236,7 +236,8 @@ class Grammar:
                 counted, tail = trailing_amount(amount, " ".join(words[length:]))
                 if (length or not text) and (objectives := self._read(verb, counted, " ".join(words[:length]))):
                     return objectives, counted, tail
-        raise self._failure(verb, text, rest)
+        is_pronoun = self._last and _PRONOUN.match(text)
+        raise self._failure(verb, text, self._last[-1].name.replace("_", " ") if is_pronoun else rest)
 
     def _read(self, verb: str, amount: Amount, noun: str) -> list[Objective]:
         """Ask the kinds that have this verb, in turn, what it means with this noun."""

@@ -22,6 +22,7 @@ FRAME = Frame((2, 64, 0), (0, 0, 1))
         "Please make me a portal to the Nether",
         "nether_portal",
         "build and light a portal",
+        "light a nether portal",
         "construct a nether portal, then activate it",
     ],
 )
@@ -35,11 +36,17 @@ def test_it_is_asked_for_in_many_ways(facts, text):
         ("build 2 nether portals", "one Nether portal at a time"),
         ("build an end portal", "go to the end"),
         ("go through the portal", "go to the nether"),
+        ("build a portal and enter it", "go to the nether"),
     ],
 )
 def test_what_else_is_asked_of_a_portal_gets_advice(facts, text, advice):
     with pytest.raises(InputError, match=advice):
         read_objectives(facts, text)
+
+
+@pytest.mark.parametrize("text", ["leave the Nether", "come back from the end"])
+def test_to_leave_a_dimension_is_to_go_to_the_overworld(facts, text):
+    assert [one.key for one in read_objectives(facts, text)] == ["enter overworld"]
 
 
 def test_its_tree_gets_what_is_lacking_and_stays_on_this_side(resources, facts):

@@ -12,6 +12,7 @@ from gitm.objectives.nouns import VerbPhrase
 from gitm.records.plans import Action, Goal, Objective, Query, State
 
 _NAME = re.compile(r"(?:back to )?(?:the )?(\w+)(?: dimension)?")
+_LEAVING = re.compile(r"(?:leave|exit|(?:get|come) out of|(?:come back|return) from) the (?:nether|end)")
 
 
 class EnterKind(ObjectiveKind):
@@ -25,6 +26,9 @@ class EnterKind(ObjectiveKind):
     def read(self, phrase: VerbPhrase) -> Objective | None:
         is_named = (match := _NAME.fullmatch(phrase.noun)) and match[1] in phrase.facts.dimensions
         return Objective(name=match[1], deed=self.name) if match and is_named and not phrase.amount.number else None
+
+    def read_idiom(self, sentence: str) -> Objective | None:
+        return Objective(name=OVERWORLD, deed=self.name) if _LEAVING.fullmatch(sentence) else None
 
     def limit(self, verb: str, noun: str) -> str | None:
         if noun.endswith(("portal", "portals")):

@@ -16,7 +16,7 @@ _MAKING = ("build", "construct", "erect", "make", "create", "craft")
 _PORTAL = r"(?:nether portal|portal(?: (?:in)?to the nether)?)"
 _LIGHT = r"(?:light|activate|ignite)"
 _AND_LIGHT_IT = re.compile(
-    rf"(?:{'|'.join(_MAKING)})(?: and {_LIGHT} (?:an? |the )?{_PORTAL}"
+    rf"{_LIGHT} an? {_PORTAL}|(?:{'|'.join(_MAKING)})(?: and {_LIGHT} (?:an? |the )?{_PORTAL}"
     rf"| (?:me |us )?(?:an? |the )?{_PORTAL}(?: ,)?(?: and)?(?: then)? {_LIGHT} it(?: up)?)"
 )
 
