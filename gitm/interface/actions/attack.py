@@ -95,15 +95,7 @@ class AttackAction(ActionSpec):
                 if (yield from search_further_off(player, mob_target)):
                     continue
                 raise ActionError(f"got {got} of {self.count}: no {' or '.join(mob_target.kinds[:3])} is in sight")
-            yield from collect_stations(player, mob.at)
-            timeout = TIMEOUT + round(TIMEOUT_PER_BLOCK * math.dist(mob.at, player.position))
-            kills, row = player.mobs.kills[mob.name], facts.mobs[mob.name]
-            watch.before(row.drops)
-            is_called_off = partial(mob_target.is_ignored, mob)
-            kill = _way_to_kill(player, row)
-            if (yield from kill(player, mob, timeout, is_called_off)) or player.mobs.kills[mob.name] > kills:
-                if items and player.mobs.kills[mob.name] > kills and not row.splits:
-                    yield from watch.after(row.drops, player.mobs.last_hit_at)
+            if (yield from _kill(player, mob_target, mob, watch, wants_drops=bool(items))):
                 if hunt:
                     hunt.keep_close(drops)
                 yield from pick_up(player, worth if items else drops)
@@ -111,6 +103,21 @@ class AttackAction(ActionSpec):
             else:
                 mob_target.give_up(mob)
         return f"{'got' if items else 'killed'} {got} {self.object}"
+
+
+def _kill(
+    player: Player, mob_target: MobTarget, mob: Creature, watch: DropWatch, *, wants_drops: bool
+) -> Routine[bool]:
+    """Go after one mob, and return whether it or another of its kind died."""
+    yield from collect_stations(player, mob.at)
+    timeout = TIMEOUT + round(TIMEOUT_PER_BLOCK * math.dist(mob.at, player.position))
+    kills, row = player.mobs.kills[mob.name], player.facts.mobs[mob.name]
+    watch.before(row.drops)
+    has_died = yield from _way_to_kill(player, row)(player, mob, timeout, partial(mob_target.is_ignored, mob))
+    is_counted = player.mobs.kills[mob.name] > kills
+    if wants_drops and is_counted and not row.splits:
+        yield from watch.after(row.drops, player.mobs.last_hit_at)
+    return has_died or is_counted
 
 
 def _look_for_drops(player: Player, at: Position, items: list[str]) -> Routine[None]:
