@@ -198,3 +198,9 @@ def test_golden_boots_are_made_for_a_hunt_in_the_nether_unless_a_piglin_looks_on
     nearby = {name: Sighting(distance=5, count=20) for name in ("nether_gold_ore", also)}
     held = FED | {"stone_pickaxe": 3, "shield": 2, "crafting_table": 1}
     assert errand(resources, "14 ender_eye", held=held, dimension="nether", nearby=nearby) == made
+
+
+def test_raw_meat_that_was_asked_for_is_not_cooked(resources):
+    held = {**FED, "rabbit": 5, "coal": 2, "furnace": 1}
+    assert errand(resources, "emerald", held=held) == {"cooked_rabbit"}
+    assert "cooked_rabbit" not in errand(resources, "8 rabbit and an emerald", held=held)

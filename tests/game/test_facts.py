@@ -64,6 +64,11 @@ def test_leaves_rarely_drop_apples_and_nether_wood_does_not_burn(facts):
     assert facts.items["bread"].food == 5
 
 
+def test_nothing_is_sought_in_the_wild_that_only_players_make(facts):
+    assert facts.sources_of("red_tulip")
+    assert not [block for source in facts.sources for block in source.blocks if block.startswith("potted_")]
+
+
 def test_every_name_in_the_facts_is_an_item(facts):
     named = {drop.item for thing in (*facts.blocks.values(), *facts.mobs.values()) for drop in thing.drops}
     named |= {option for recipe in facts.recipes for part in recipe.ingredients for option in part.options}

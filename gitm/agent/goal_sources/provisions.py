@@ -26,10 +26,15 @@ CHEST_NEAR = 64  # blocks, within which food is fetched from a chest rather than
 SPARE_PICKAXE_USES = 150  # kept without a sky: one that wears out on a tower or in a fight is too late to replace
 
 
-def provisions(facts: GameFacts, state: State, tree: GoalTree, outlook: Outlook) -> Iterator[Objective]:
-    """The weapon and the food that the state and the goals ahead call for, the most pressing first."""
+def provisions(
+    facts: GameFacts, state: State, tree: GoalTree, outlook: Outlook, reserved: Mapping[str, int]
+) -> Iterator[Objective]:
+    """The weapon and the food that the state and the goals ahead call for, the most pressing first.
+
+    Food that is `reserved` for the assignment is neither counted nor cooked.
+    """
     yield from _weapon(facts, state, outlook, tree.steps[0])
-    meals = spare_food(facts, state.inventory, tree.uses())
+    meals = spare_food(facts, state.inventory, reserved)
     cooks = any(goal.method == "smelt" and is_food(facts, goal.object) for goal in tree.steps)
     is_packed = changes_dimension(tree) and (cooks or sum(meals.values()) >= MEAT_BATCH)
     if is_packed and state.food > FAMISHED:

@@ -86,8 +86,10 @@ def _errands(
     # No errand leads away from a fight, unless its mob was looked for close by and comes out only at night.
     is_put_off = outlook.waits and outlook.daylight and failures and state.nearby.keys().isdisjoint(goal.source)
     is_free = not (state.peaceful or (kind_of(goal).is_fight and not is_put_off))
+    reserved = tree.uses() + Counter(assignment.kept(facts))
     needs = chain(
-        needed_pickaxe(facts, state, tree, failures), provisions(facts, state, tree, outlook) if is_free else ()
+        needed_pickaxe(facts, state, tree, failures),
+        provisions(facts, state, tree, outlook, reserved) if is_free else (),
     )
     has_sky = facts.dimensions[state.dimension].has_sky
     allows_gear = assignment.allows_gear and components.has_calls_to_spare
@@ -100,7 +102,6 @@ def _errands(
     yield from ((errand, state) for errand in comeback(facts, state, tree))
     if not (is_free and allows_gear and has_sky and state.strength == 1):
         return
-    reserved = tree.uses() + Counter(assignment.kept(facts))
     yield from gear.miners_shield(facts, state, tree, reserved)
     if outlook.long:
         spare = gear.spare_state(facts, state, reserved)

@@ -36,7 +36,7 @@ def test_a_second_sword_is_made_while_waiting_for_a_nights_hunt(facts):
     hunt = GoalTree([Node(Goal(object="bone", count=8, method="hunt", source=("skeleton",)))])
     state = State(inventory={"stone_sword": 1, "cooked_beef": 10}, uses={"stone_sword": 100})
     by_day, at_night = state, state.model_copy(update={"time_of_day": 14000})
-    errands = [list(provisions(facts, now, hunt, Outlook.of(facts, now, hunt))) for now in (by_day, at_night)]
+    errands = [list(provisions(facts, now, hunt, Outlook.of(facts, now, hunt), {})) for now in (by_day, at_night)]
     assert errands == [[Objective(name="stone_sword", count=2)], []]
 
 
