@@ -18,6 +18,7 @@ from gitm.world.scheduler import Routine
 FETCH_TIMEOUT = 400
 FETCHED_FROM = 4  # blocks beneath the feet
 FOR_A_JOURNEY = 192  # blocks to build with, which outrank odds and ends while a kit names stone of any kind
+ASIDE = 3  # blocks that it goes to find room for one
 _SPOTS = [(dx * far, dy, dz * far) for far in (1, 2) for dy in (0, 1, -1) for dx, _, dz in SIDES]
 
 
@@ -104,8 +105,19 @@ def _worth(player: Player, name: str) -> tuple[bool, float, int]:
 
 
 def place_nearby(player: Player, item: str) -> Routine[Position]:
-    """Place a held block within reach, digging a niche for it if need be. It first walks off protected land."""
-    yield from leave_protected_land(player)
+    """Place a held block close by, and return where. It walks off protected land, and out of a place with no room."""
+    for dx, _, dz in ((0, 0, 0), *SIDES):
+        if dx or dz:
+            aside = shifted(player.position, ASIDE * dx, 0, ASIDE * dz)
+            yield from travel(player, Destination.around(aside, 1, ASIDE, ASIDE), FETCH_TIMEOUT)
+        yield from leave_protected_land(player)
+        if at := (yield from _place_within_reach(player, item)):
+            return at
+    raise ActionError(f"there is no room here to place the {item}; move somewhere else first")
+
+
+def _place_within_reach(player: Player, item: str) -> Routine[Position | None]:
+    """Place a held block, digging a niche for it if need be."""
     voxel_map, block = player.voxel_map, player.facts.placed(item)
     if voxel_map.has(player.position, WATER):
         yield from (
@@ -120,4 +132,4 @@ def place_nearby(player: Player, item: str) -> Routine[Position]:
     for at in (free + sorted(niches, key=lambda at: clearing_cost(player, at)))[:4] + flooded[:2]:
         if (yield from clear(player, at)) and (yield from player.do(Place(item, at))) and voxel_map.block(at) == block:
             return at
-    raise ActionError(f"there is no room here to place the {item}; move somewhere else first")
+    return None

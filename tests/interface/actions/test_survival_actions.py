@@ -115,6 +115,12 @@ def test_without_bone_meal_farm_sows_by_the_water_and_waits(scene):
     assert "farmland" in {scene.block((x, 63, z)) for x in range(5, 14) for z in range(-4, 5)}
 
 
+def test_hemmed_in_by_stations_it_moves_aside_to_place_a_block(scene):
+    scene.fill("furnace", (-1, 64, -1), (1, 65, 1)).fill("air", (0, 64, 0), (0, 65, 0))
+    scene.spawn(stone_pickaxe=1, dirt=8, rail=1)
+    assert scene.act("use", object="rail").change["rail"] == -1
+
+
 def test_farm_waits_by_hens_for_an_egg(scene):
     scene.spawn()
     scene.level.mobs.summon("chicken", (14, 64, 0)).lays_in = 600
