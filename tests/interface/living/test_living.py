@@ -217,10 +217,11 @@ def test_on_a_task_it_goes_back_with_a_kit_for_much_work_that_lies_far_off(scene
     assert feedback.message.endswith("got back 18 of 18 items") and feedback.state.lost_in is None
 
 
-def test_a_far_and_deep_place_is_reached_overland(scene):
-    scene.spawn(iron_pickaxe=1)
+@pytest.mark.parametrize("start", [64, 56])
+def test_a_far_and_deep_place_is_reached_overland(scene, start):
+    scene.fill("air", (0, start, 0), (0, start + 1, 0)).spawn((0, start, 0), iron_pickaxe=1, dirt=16)
     feedback = scene.act("go_to", at=[200, 20, 0])
-    assert feedback.ok and feedback.state.uses["iron_pickaxe"] > 170
+    assert feedback.ok and feedback.state.uses["iron_pickaxe"] > 160
 
 
 def test_on_a_task_it_does_not_go_back_for_little(scene):

@@ -98,7 +98,8 @@ def get_near(player: Player, at: Position, until: Callable[[], bool]) -> Routine
     if _is_in_a_cave(player) and not until():
         ground = entrance[1] if (entrance := player.trail.entrance) else SEA_LEVEL
         is_deep = at[1] < ground - 2 * SHALLOW and not player.base.protects(at)  # so it may be in the same mine
-        if at[1] - player.position[1] > SHALLOW or not (is_deep or _is_close(player, at)):
+        stays_below = (is_deep and not _is_too_far_to_tunnel(player, at)) or _is_close(player, at)
+        if at[1] - player.position[1] > SHALLOW or not stays_below:
             yield from surface(player, lambda: until() or (is_deep and math.dist(player.position, at) < NEARLY_ABOVE))
         if _is_in_a_cave(player):
             return
