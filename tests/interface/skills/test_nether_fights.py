@@ -97,3 +97,10 @@ def test_without_blocks_it_runs_off_a_field_of_magma(nether):
     nether.body.feel_surroundings()
     nether.act("wait", seconds=10)
     assert lowest_health(nether) >= 16
+
+
+def test_it_blocks_a_blaze_at_the_end_of_its_range(nether):
+    nether.spawn(shield=1)
+    nether.level.mobs.hurt(nether.level.mobs.summon("blaze", (43, 64, 0)), 1, nether.body)
+    nether.act("wait", seconds=10)
+    assert "block fireballs" in reflexes(nether)

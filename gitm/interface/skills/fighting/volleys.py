@@ -6,7 +6,7 @@ from gitm.game import timing
 from gitm.interface.player import Player
 from gitm.world.body import Creature
 
-WATCHED = 40  # blocks
+WATCHED = 48  # blocks, from which a blaze shoots
 GETTING_READY = timing.SHIELD_DELAY + 8  # ticks to end a step or a blow, and raise the shield
 FIREBALL = ("fireball",)  # the name of a ghast's, among the mobs
 MET_WITHIN = 16  # blocks from one, at which the body gets ready for it
