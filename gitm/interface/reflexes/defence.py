@@ -140,7 +140,7 @@ class Defence:
         """Choose between fight and flight. None leaves the mob to the planned attack that is under way."""
         player, threats = self._player, self._threats
         row, stance = self._rows[mob.name], player.stance
-        quick = not combat.ticks_to_kill(player, row, combat.weapon_for(player, row))
+        quick = self._falls_to_one_blow(mob, mobs, now)
         is_winnable = quick or threats.can_beat(mob, mobs, now)
         if stance.avoids_fights and mob.name in stance.targets and is_winnable:
             return None
@@ -170,6 +170,14 @@ class Defence:
         if threats.tactic(mob) == "shoot":
             return f"fight {mob.name}", self._tried(mob, self._charge(mob))
         return f"fight {mob.name}", self._tried(mob, melee.stand(player, threats, mob))
+
+    def _falls_to_one_blow(self, mob: Creature, mobs: list[Creature], now: Status) -> bool:
+        """Return whether one blow kills the mob. An archer must be in reach for that, or the way to it safe."""
+        player, row = self._player, self._rows[mob.name]
+        if combat.ticks_to_kill(player, row, combat.weapon_for(player, row)):
+            return False
+        is_at_hand = self._threats.tactic(mob) != "shoot" or combat.can_hit(player, mob)
+        return is_at_hand or self._threats.can_beat(mob, mobs, now)
 
     def _tried(self, mob: Creature, routine: Routine[object]) -> Routine[None]:
         """Run a response to a mob. If it had no effect, ignore the mob until it comes nearer or does harm."""
@@ -248,7 +256,9 @@ class Defence:
         def must_stop() -> bool:
             now = player.status
             mobs = threats.in_sight(now)
-            if now.air <= SHORT_OF_AIR or (player.stance.mode != "fight" and not threats.can_beat(mob, mobs, now)):
+            seen = next((one for one in mobs if one.id == mob.id), mob)
+            is_winnable = threats.can_beat(mob, mobs, now) or self._falls_to_one_blow(seen, mobs, now)
+            if now.air <= SHORT_OF_AIR or (player.stance.mode != "fight" and not is_winnable):
                 return True
             return any(cannot_wait(other) and threats.is_pressing(other, now) for other in mobs)
 

@@ -5,6 +5,7 @@ from unittest.mock import Mock
 import pytest
 
 from gitm.game.palette import shifted
+from gitm.game.timing import PRESETS
 from gitm.interface.interface import Interface
 from gitm.interface.skills.fighting import combat
 from gitm.records.events import Sheltered, Stepped
@@ -329,3 +330,13 @@ def test_it_outlives_three_hoglins_that_are_upon_it_in_a_pit(resources):
         scene.level.mobs.summon("hoglin", (x, 64, z))
     scene.act("wait", seconds=20)
     assert (body.status().deaths, body.status().deeds["kill hoglin"]) == (0, 3)
+
+
+def test_with_one_blow_kills_it_does_not_walk_on_under_the_arrows_of_a_pack(scene):
+    scene.world.preset, scene.world.difficulty = PRESETS["paper"], "normal"
+    scene.set_time(18000)
+    scene.spawn(stone_sword=1)
+    for z in (-3, 0, 3, 6):
+        scene.level.mobs.summon("skeleton", (11, 64, z))
+    assert "flee skeleton" in scene.act("wait", seconds=10).reflexes
+    assert not scene.body.status().deaths
