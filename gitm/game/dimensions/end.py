@@ -22,6 +22,7 @@ HEAD_AHEAD, NECK_AHEAD, WING_ASIDE, TAIL_BEHIND = 6.5, 5.5, 4.5, (3.5, 5.5, 7.5)
 NOTICES_WITHIN = 20  # blocks in which a perched dragon breathes at a player, and does not charge
 PERCH_PATIENCE = 100  # ticks until it leaves its perch, if nobody is that near
 BREATH_AHEAD, BREATH_RADIUS = 2.5, 5  # of the cloud that it then lays before its head
+CLOUD_RADII, CLOUD_TICKS = (3, 7), 600  # of a fireball's cloud: at first and at last, and how long it lasts
 
 
 def pillar_radius(height: int) -> int:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 
+import numpy as np
+
 from gitm.game.palette import FALLS, LAVA, REPLACEABLE, SIDES, SOLID, WATER, Position, shifted
 from gitm.interface.navigation import doors, pace, routes, steps
 from gitm.interface.navigation.route_planner import RoutePlanner, walking_flags
@@ -18,6 +20,7 @@ TALLEST_COLUMN = 12
 MAX_SETBACKS = 6
 BARRED_FOR = 1200
 CROWDED_FOR = 100  # ticks for which it keeps out of a cell where a monster or another player was in the way
+UNDER_A_BOSS = 30  # ticks that a dig counts for at least, since no way leads quickly out of a cloud in a tunnel
 SURPRISE = 12  # ticks by which a step may cost more or less than planned before the route is made again
 
 
@@ -112,6 +115,8 @@ def clearing_cost(player: Player, at: Position) -> float:
 
 def dig_costs(player: Player) -> steps.Costs:
     costs = player.tool_choice.costs(player.status.uses, player.position[1], player.dimension_type.rock)
+    if player.status.boss_health is not None:
+        costs = np.maximum(costs, UNDER_A_BOSS)
     return player.protection.costs(costs, player.position)
 
 

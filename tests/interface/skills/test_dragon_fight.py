@@ -8,7 +8,12 @@ import pytest
 import gitm
 from benchmarks import dragon
 from gitm.game.dimensions import end
-from gitm.interface.skills.boss import arena, crystals
+from gitm.game.timing import PRESETS
+from gitm.interface.navigation.route_planner import RoutePlanner
+from gitm.interface.navigation.routes import Destination
+from gitm.interface.navigation.travel import dig_costs
+from gitm.interface.skills.boss import arena, clouds, crystals
+from gitm.interface.skills.boss.perch import Perch
 from gitm.records.events import Stepped
 from gitm.runtime.settings import Settings
 from gitm.runtime.world_factory import make_world
@@ -158,3 +163,39 @@ def test_a_cage_on_protected_land_ends_the_action(resources):
     scene.act("wait", seconds=1)
     scene.interface.player.base.name_place("camp", (39, 64, 0))
     assert not scene.act("attack", object=end.CRYSTAL, count=1).ok
+
+
+def test_a_hidden_cloud_is_remembered_as_it_grows_and_until_it_fades(resources):
+    scene = end_scene(resources, difficulty="normal")
+    scene.spawn((25, 64, 10))
+    while "leave a cloud" not in scene.act("wait", seconds=2).reflexes:
+        assert scene.world.tick < 5000
+    scene.world.difficulty, player = "peaceful", scene.interface.player
+    cloud = mobs(scene, end.CLOUD)[-1]
+    x, y, z = cloud.at
+    scene.set("air", (x, y - 5, z)).set("air", (x, y - 6, z)).body.move_to((x, y - 6, z))
+    scene.act("wait", seconds=10)
+    assert not player.sight.creatures(player.position, 32, [end.CLOUD])
+    assert clouds.known_clouds(player, player.position)[-1].radius == pytest.approx(cloud.hitboxes[0].radius, abs=0.1)
+    scene.act("wait", seconds=21)
+    assert not clouds.known_clouds(player, player.position)
+
+
+def test_a_body_that_digs_at_once_still_goes_over_a_ridge_under_the_dragon(resources):
+    scene = end_scene(resources)
+    scene.world.preset = PRESETS["paper"]
+    scene.fill("end_stone", (22, 64, -20), (26, 64, 20)).spawn((20, 64, 0), iron_pickaxe=1)
+    scene.act("wait", seconds=1)
+    player = scene.interface.player
+    route = RoutePlanner(player, Destination.around((25, 64, 0), 0, 0, 1), 600).plan(dig_costs(player))
+    assert route[-1][0] == (25, 65, 0)
+
+
+def test_it_waits_elsewhere_when_the_dragon_has_not_landed_for_a_minute(resources):
+    scene = end_scene(resources)
+    scene.spawn((24, 64, 0))
+    scene.act("wait", seconds=1)
+    perch = Perch(scene.interface.player)
+    assert (24, 0) in perch.waiting_spots()
+    scene.act("wait", seconds=61)
+    assert min(math.dist(spot, (24, 0)) for spot in perch.waiting_spots()) > 10

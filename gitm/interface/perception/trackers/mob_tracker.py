@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Container
 
 from gitm.game.palette import Position
+from gitm.interface.perception.trackers.cloud_notes import CloudNotes
 from gitm.interface.perception.trackers.crystal_notes import CrystalNotes
 from gitm.world.body import Creature
 
@@ -36,6 +37,7 @@ class MobTracker:
         self.arrows: Counter[int] = Counter()  # shot at each mob
         self.roof_at: Position | None = None  # where to stand under the last roof that it built against a tall mob
         self.roof_blocks: list[Position] = []
+        self.clouds = CloudNotes()
         self.crystals = CrystalNotes()
         self._grudges: dict[int, int] = {}  # by mob that it has provoked, the tick until which that stays angry
         self._barred_at: Position | None = None

@@ -38,7 +38,7 @@ def ground_at(column: Column, across: int = 1) -> Destination:
 
 def nearest_spot(player: Player, spots: Iterable[Column]) -> Column | None:
     """Return the nearest of these columns, if possible of those that no cloud will cover."""
-    feet, seen = player.position, clouds.clouds_in_sight(player, player.position)
+    feet, seen = player.position, clouds.known_clouds(player, player.position)
 
     def effort(spot: Column) -> tuple[bool, float]:
         return any(math.dist(spot, (it.x, it.z)) < CLOUD_REACH for it in seen), math.dist(spot, feet[::2])
@@ -56,9 +56,7 @@ def head_for(
         yield from towers.climb_down(player)
         return False
     start, stop = player.status.tick, player.status.tick + LEG
-    for cloud in clouds.clouds_in_sight(player, player.position):
-        if not cloud.engulfs(player.position, clouds.MARGIN):
-            player.obstacles.avoid(clouds.cells_of(cloud), stop)
+    clouds.keep_out(player, LEG)
     if player.mobs.crystals.standing and math.hypot(*player.position[::2]) > UNDER_WINGS + 2:
         player.obstacles.avoid(AROUND_PERCH, stop)
     is_buried = _is_buried(player)

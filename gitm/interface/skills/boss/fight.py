@@ -13,7 +13,6 @@ from gitm.world.body import Creature
 from gitm.world.primitives import Shoot
 from gitm.world.scheduler import Routine
 
-WAITING_SPOTS = [spot for spot in arena.SPOTS if 22 <= math.hypot(*spot) <= 28]  # clear of its wings as it lands
 BOWSHOT = 32  # blocks
 BESIDE_EXIT = [(6 * x, 6 * z) for x, _, z in SIDES]
 EXIT_OPENS = 400  # ticks at most
@@ -75,7 +74,7 @@ def _duel(player: Player, boss: Creature | None, perch: Perch) -> Routine[None]:
     elif boss and not boss.perched and math.dist(boss.at, feet) < OVERHEAD and math.hypot(*feet[::2]) < OVERHEAD:
         yield from arena.pause(player)
     else:
-        yield from arena.wait_at(player, WAITING_SPOTS)
+        yield from arena.wait_at(player, perch.waiting_spots())
 
 
 def _can_shoot(player: Player, boss: Creature) -> bool:

@@ -6,7 +6,7 @@ from itertools import product
 
 from gitm.game.dimensions import end
 from gitm.game.hitboxes import PLAYER_HEIGHT, Hitbox
-from gitm.game.palette import SOLID, Position, shifted
+from gitm.game.palette import SOLID, Column, Position, shifted
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.player import Player
 from gitm.interface.skills.boss import arena, clouds, towers
@@ -20,6 +20,8 @@ AROUND = range(-10, 11)  # blocks from the exit portal's middle, in which to loo
 BASIN_WORTH, HEAD_WORTH = 30, 6  # blocks of walking
 FIT_TO_STRIKE, COMMITTED = 10, 16  # health, and the blocks from the dragon within which it goes on without
 LEVELS = range(-1, 5)  # above the highest safe one, at which a route could meet the head or the breath
+WAITING_SPOTS = [spot for spot in arena.SPOTS if 22 <= math.hypot(*spot) <= 28]  # clear of its wings as it lands
+PATIENCE, ELSEWHERE = 1200, 12  # ticks that it waits in one place, and blocks to the next
 
 
 class Perch:
@@ -33,6 +35,14 @@ class Perch:
         self._chosen_for: tuple[Hitbox, ...] = ()
         self._place: Position | None = None
         self._is_in_time = False
+        self._waits_from, self._left = player.status.tick, list[Column]()
+
+    def waiting_spots(self) -> list[Column]:
+        """Return where to wait for the dragon to land. It does not while it hunts a player whom a wall hides."""
+        player = self._player
+        if player.status.tick > self._waits_from + PATIENCE:
+            self._waits_from, self._left = player.status.tick, [*self._left[-1:], player.position[::2]]
+        return [spot for spot in WAITING_SPOTS if all(math.dist(spot, at) > ELSEWHERE for at in self._left)]
 
     def is_on(self, dragon: Creature) -> bool:
         """Return whether to go for the dragon now. It sets out only as that lands, with the health for it.
@@ -40,6 +50,7 @@ class Perch:
         Any later, the dragon could turn its head while the body is still on the way in.
         """
         player = self._player
+        self._waits_from = player.status.tick if dragon.perched else self._waits_from
         if not dragon.perched:
             self._is_in_time = True
         elif math.dist(dragon.at, player.position) > COMMITTED and arena.must_heal(player, FIT_TO_STRIKE):
@@ -48,7 +59,7 @@ class Perch:
 
     def strike(self, dragon: Creature) -> Routine[None]:
         """Take one leg of the way, or strike one blow."""
-        player, seen = self._player, clouds.clouds_in_sight(self._player, self._player.position)
+        player, seen = self._player, clouds.known_clouds(self._player, self._player.position)
         is_clouded = self._place and any(cloud.engulfs(self._place) for cloud in seen)
         if dragon.hitboxes != self._chosen_for or is_clouded or not self._place:
             self._chosen_for, self._place = dragon.hitboxes, self._choose(dragon, seen)

@@ -16,6 +16,7 @@ from gitm.world.scheduler import Routine
 TALLEST = 24  # blocks
 SURELY_NOTICED = end.NOTICES_WITHIN - 1.5  # blocks
 THROUGH_A_CLOUD, DOWN_THROUGH_A_CLOUD, TO_SPARE = 12, 18, 5  # health: at a run, by digging, and left over
+WADING_OUT = 18  # health that a cloud takes from a body in water
 WATER_BUCKET = "water_bucket"
 POURED_FROM = 3  # blocks over the ground
 TO_THE_WATER, DRAINING = 300, 30  # ticks
@@ -52,6 +53,10 @@ def climb(player: Player, wanted: int) -> Routine[None]:
         if player.scaffold_count() < wanted:
             raise ActionError(f"it takes {wanted} spare blocks to climb to a caged end_crystal")
         return
+    above = shifted(player.position, 0, 1, 0)
+    if any(cloud.engulfs(above, clouds.MARGIN) for cloud in clouds.known_clouds(player, player.position)):
+        yield from player.do(Wait(timing.TICKS_PER_SECOND))
+        return
     yield from _flood_the_foot(player)
     yield from clear(player, shifted(player.position, 0, 2, 0))
     if block := player.scaffold():
@@ -75,6 +80,7 @@ def take_the_water_back(player: Player) -> Routine[bool]:
     if not (at := notes.water_at) or player.position[1] > at[1]:
         return False
     notes.note_water(None)
+    clouds.keep_out(player, TO_THE_WATER // 2)
     if (yield from travel(player, Destination.touching(at), TO_THE_WATER)):
         yield from player.do_retrying(Use("bucket", at))
         yield from player.do(Wait(DRAINING))
@@ -85,7 +91,7 @@ def climb_down(player: Player) -> Routine[None]:
     """Jump into water, or dig one block down. Past a cloud it does whichever costs less health, or else waits."""
     if (yield from hide_from_charge(player)):
         return
-    feet, seen = player.position, clouds.clouds_in_sight(player, player.position)
+    feet, seen = player.position, clouds.known_clouds(player, player.position)
     ahead = sum(any(cloud.engulfs(shifted(feet, 0, -down, 0)) for down in (1, 2, 3)) for cloud in seen)
     harms: dict[Position | None, float] = {None: ahead * DOWN_THROUGH_A_CLOUD}
     for off, drop in _ways_off(player).items():
@@ -94,7 +100,8 @@ def climb_down(player: Player) -> Routine[None]:
             any(cloud.engulfs(at, clouds.MARGIN) for at in wet or [shifted(off, 0, -drop, 0)]) for cloud in seen
         )
         if drop > 1:
-            harms[off] = (0 if wet else max(0, drop - timing.SAFE_FALL)) + landed_in * THROUGH_A_CLOUD
+            fall, way_out = (0, WADING_OUT) if wet else (max(0, drop - timing.SAFE_FALL), THROUGH_A_CLOUD)
+            harms[off] = fall + landed_in * way_out
         if landed_in and drop <= timing.SAFE_FALL + 1:
             harms[None] = math.inf  # digging would end in the same cloud, and later
     way = min(harms, key=lambda way: (harms[way], way is None))

@@ -16,7 +16,6 @@ from gitm.world.embedded.levels.level import EmbeddedLevel
 DRAWN_WITHIN = 4  # blocks from where it bursts, within which its cloud forms on a player
 CLOUD_HEIGHT, PULSE = 0.5, 5
 HARMLESS_FOR = HARMS_EVERY = 20  # ticks
-FIREBALL_RADII, FIREBALL_TICKS = (3, 7), 600
 BREATH_TICKS, BREATH_STRENGTH = 190, 0.5  # the share of the damage of a fireball's cloud
 
 
@@ -51,7 +50,7 @@ class Breath(Ballistics):
     def _land(self, projectile: Projectile, cell: Position) -> None:
         near = (body.position for body in self._level.bodies if math.dist(body.position, cell) < DRAWN_WITHIN)
         x, y, z = next(near, cell)
-        self._lay((x + 0.5, y, z + 0.5), FIREBALL_RADII, FIREBALL_TICKS, 1)
+        self._lay((x + 0.5, y, z + 0.5), end.CLOUD_RADII, end.CLOUD_TICKS, 1)
 
     def _lay(self, at: Vector, radii: tuple[float, float], ticks: int, strength: float) -> Mob:
         world, present = self._level.world, self._present
