@@ -81,7 +81,7 @@ class ExploreAction(ActionSpec):
         while not (sighting := sought.sighting()):
             if failures > 8:
                 raise ActionError("every way is barred")
-            if player.own_time > deadline:
+            if player.own_time > deadline and not (player.stronghold.is_at_sea and player.biome == "ocean"):
                 wait = timing.until_night(player.status.time_of_day) if sought.source and sought.source.night else 0
                 hint = f"; it comes out at night, in {wait:.0f} seconds" if wait else ""
                 raise ActionError(f"saw no {self.object} in {DURATION} seconds{_span(heights)}{hint}")

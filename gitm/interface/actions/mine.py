@@ -3,7 +3,7 @@
 import math
 
 from gitm.game import digging
-from gitm.game.palette import FALLS, SIDES, SOLID, Position, shifted
+from gitm.game.palette import FALLS, SIDES, SOLID, WATER, Position, shifted
 from gitm.game.rows import SILK_TOUCH, Block
 from gitm.interface.actions.explore import search_further_off
 from gitm.interface.actions.spec import ActionSpec, Count, Name, NameOrCave
@@ -93,7 +93,7 @@ class MineAction(ActionSpec):
             if lying and (max(got + lying, due) >= self.count or not at_hand):
                 yield from pick_up(player, block_target.items)
                 due = player.count(block_target.items) - start
-            elif is_far and (held := [name for name in sifted if player.count([name])]) and _has_firm_ground(player):
+            elif is_far and (held := [name for name in sifted if player.count([name])]) and _can_sift(player):
                 try:
                     reached = yield from place_nearby(player, held[0])
                 except ActionError:  # with no room for it, more is fetched
@@ -190,7 +190,10 @@ def _dig_one(
     return sum(drop.least for drop in drops if drop.chance == 1 and drop.item in items) if dug else 0
 
 
-def _has_firm_ground(player: Player) -> bool:
+def _can_sift(player: Player) -> bool:
+    """Return whether the ground around is firm, or the body is afloat, and so goes ashore to place a block."""
+    if player.sight.outdoors and player.voxel_map.has(player.position, WATER):
+        return True
     return all(player.voxel_map.has(shifted(player.position, dx, -1, dz), SOLID) for dx, _, dz in SIDES)
 
 

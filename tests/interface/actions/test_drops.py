@@ -78,3 +78,9 @@ def test_gravel_is_set_down_and_dug_again_until_it_gives_flint(scene):
 def test_on_uneven_ground_it_digs_a_pit_to_sift_gravel_in(scene):
     scene.fill("dirt", (0, 64, 0)).spawn((0, 65, 0), gravel=3)
     assert scene.act("mine", object="flint").ok
+
+
+def test_a_swimmer_sifts_its_gravel_ashore_and_leaves_that_on_the_floor(scene):
+    scene.fill("water", (-9, 50, -9), (9, 63, 9)).fill("gravel", (-9, 49, -9), (9, 49, 9)).spawn((0, 63, 0), gravel=9)
+    assert scene.act("mine", object="flint", count=1).ok
+    assert scene.world.tick < 1200

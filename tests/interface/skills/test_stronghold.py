@@ -10,6 +10,7 @@ from gitm.agent.assignment import Assignment
 from gitm.game.dimensions.end_portal import frames_around
 from gitm.interface.skills.stronghold.bearings import Bearing, estimate
 from gitm.interface.skills.stronghold.diving import dive_into_the_floor
+from gitm.interface.skills.stronghold.eyes import has_a_view
 from gitm.interface.skills.stronghold.finding import is_bound_for_a_stronghold
 from gitm.memory.snapshot import Snapshot
 from gitm.objectives.parser import read_objectives
@@ -153,3 +154,21 @@ def test_a_search_for_mobs_heads_there_only_if_the_goals_do(scene, goal, is_boun
     work = agent.pursue(Assignment(read_objectives(scene.resources.facts, goal)))
     scheduler.run(scene.world, [scheduler.Actor(scene.body, work)], scene.world.tick + 20)
     assert is_bound_for_a_stronghold(scene.interface.player) == is_bound
+
+
+@pytest.mark.parametrize(("x", "is_open"), [(3, False), (20, True)])
+def test_a_cliff_close_by_would_hide_a_thrown_eye(scene, x, is_open):
+    scene.fill("stone", (x, 64, -9), (x + 1, 72, 9)).spawn()
+    scene.act("explore", object="stone", strategy="around")
+    assert has_a_view(scene.interface.player) == is_open
+
+
+def test_a_search_for_spiders_leaves_a_stronghold_that_lies_at_sea(resources):
+    scene = generated(resources, 20)
+    scene.world.difficulty = "peaceful"
+    scene.spawn(scene.level.floor_under((1100, 200, 100), through_liquid=False), ender_eye=15, oak_boat=1)
+    scene.act("wait", seconds=1)
+    scene.interface.keep({"ender_eye": 1}, is_bound_for_the_end=True)
+    assert not scene.act("explore", object="spider").ok
+    assert scene.interface.player.stronghold.is_at_sea
+    assert scene.interface.player.biome != "ocean"

@@ -6,6 +6,7 @@ from typing import Protocol
 from gitm.game import timing
 from gitm.game.palette import MIN_Y, SEA_LEVEL, SIDES, Position, shifted
 from gitm.game.rows import BlockSource
+from gitm.interface.navigation import sea
 from gitm.interface.navigation.headings import TIMEOUT, VILLAGE, heading_to, stride
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.shafts import climb_to_surface, go_to_mine
@@ -134,9 +135,11 @@ class Search:
             return True
         if self._underground:
             return (yield from self._prospector.advance(self._source, self._level))
-        if source.night and player.sight.outdoors and timing.until_night(player.status.time_of_day) > DUSK:
+        is_ashore = player.sight.outdoors and player.biome != "ocean"
+        if source.night and is_ashore and timing.until_night(player.status.time_of_day) > DUSK:
             return bool((yield from player.do(Wait(100))))
-        return (yield from self._overland(self._bearing))
+        land = sea.nearest_land(player) if source.night and player.biome == "ocean" else None
+        return (yield from self._overland(heading_to(player.position, land) if land else self._bearing))
 
     def _remembered(self) -> Position | None:
         """Return the nearest place where the target was seen, forgetting those on land that is protected by now."""

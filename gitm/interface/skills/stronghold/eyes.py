@@ -3,7 +3,8 @@
 import math
 
 from gitm.game.dimensions.end_portal import EYE, EYE_FLIES, EYE_RISES
-from gitm.game.palette import LIQUID, SOLID, UNKNOWN, Position, shifted
+from gitm.game.palette import LIQUID, OPAQUE, SOLID, UNKNOWN, Position, shifted
+from gitm.interface.navigation.headings import WAYS, heading_to
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import travel
 from gitm.interface.perception.sight import EYE_PRECISION
@@ -14,6 +15,7 @@ from gitm.world.primitives import ThrowEye, Wait
 from gitm.world.scheduler import INTERRUPTED, Routine
 
 FLIGHT_AND_FALL = 110  # ticks
+FOLLOWED = range(1, 8)  # blocks across, over which a flight must show to give a good bearing
 LONGEST_FALL = 30  # blocks; an eye that falls further is left
 
 
@@ -43,6 +45,20 @@ def throw_eye(player: Player) -> Routine[bool]:
         yield from player.do(Wait(landed - player.status.tick))
         yield from pick_up(player, [EYE])
     return True
+
+
+def has_a_view(player: Player) -> bool:
+    """Return whether a thrown eye could be followed far enough, whichever way it may fly."""
+    feet, estimate, voxel_map = player.position, player.stronghold.estimate, player.voxel_map
+    ways = WAYS
+    if estimate and math.dist(estimate.corner, feet[::2]) > EYE_FLIES:
+        ways = [WAYS[heading_to(feet, (estimate.corner[0], 0, estimate.corner[1]))]]
+    flight = (
+        shifted(feet, round(far * dx), 1 + round(far * EYE_RISES / EYE_FLIES), round(far * dz))
+        for dx, dz in ways
+        for far in FOLLOWED
+    )
+    return not any(voxel_map[at] != UNKNOWN and voxel_map.has(at, OPAQUE) for at in flight)
 
 
 def _landing(player: Player, at: Position) -> Position | None:

@@ -20,7 +20,7 @@ from gitm.interface.skills.exploring.camping import bed_for_tonight, camp, leave
 from gitm.interface.skills.exploring.journeys import get_near, surface
 from gitm.interface.skills.stations import collect_stations, usable_blocks, work_at
 from gitm.interface.skills.stronghold.diving import dive_into_the_floor, door_to_dive_with
-from gitm.interface.skills.stronghold.eyes import throw_eye
+from gitm.interface.skills.stronghold.eyes import has_a_view, throw_eye
 from gitm.interface.skills.stronghold.frames import survey_frames
 from gitm.interface.skills.stronghold.maze import MASONRY
 from gitm.interface.supplies import spare_food
@@ -36,6 +36,7 @@ STRETCH = 5  # floors that one route follows
 MOST_IDLE = 50  # steps of the search in a row that take no time
 DETOUR = 20  # ticks that a route there may cost for each block
 MOST_OF_A_RING = 10  # eyes
+TO_A_CLEARING = 3  # strides
 CHEST_NEAR = 5  # blocks
 
 
@@ -57,12 +58,19 @@ def find_portal_room(player: Player) -> Routine[str]:
 
 
 def is_bound_for_a_stronghold(player: Player) -> bool:
-    """Return whether the goals lead to one, the eyes for that are held, and it is still far off."""
+    """Return whether the goals lead to one, the eyes for that are held, and it is still far off.
+
+    Once that has proved to lie at sea, a search for something else is no longer drawn to it.
+    """
     is_ready = player.stronghold.is_sought and player.count([EYE]) >= MOST_OF_A_RING
     if not is_ready or player.dimension != OVERWORLD or player.places.nearest([FRAME, STRONGHOLD], player.position):
         return False
+    return not (player.stronghold.is_at_sea or _is_close(player))
+
+
+def _is_close(player: Player) -> bool:
     estimate = player.stronghold.estimate
-    return not estimate or math.dist(estimate.corner, player.position[::2]) > WIDEST
+    return estimate is not None and math.dist(estimate.corner, player.position[::2]) <= WIDEST
 
 
 def head_for_stronghold(player: Player, until: Callable[[], bool]) -> Routine[None]:
@@ -72,6 +80,8 @@ def head_for_stronghold(player: Player, until: Callable[[], bool]) -> Routine[No
         yield from _Search(player).go_overland(until)
     finally:
         player.places.put_off_camp(player.status.tick)
+    if player.biome == "ocean" and _is_close(player):
+        player.stronghold.note_at_sea()
 
 
 class _Search:
@@ -122,6 +132,9 @@ class _Search:
         player = self._player
         if player.count([EYE]) and not player.sight.outdoors:
             yield from surface(player)
+        for _ in range(TO_A_CLEARING if player.count([EYE]) else 0):  # one throw in five costs the eye
+            if not has_a_view(player):
+                yield from stride(player, lambda: has_a_view(player))
         if not (yield from throw_eye(player)):
             yield from stride(player, never)
 

@@ -14,6 +14,7 @@ class StrongholdNotes:
         self._ruled_out: list[Column] = []
         self.estimate: StrongholdEstimate | None = None
         self.shore: Column | None = None  # where the way down starts, if water lies over the first stairs
+        self.is_at_sea = False  # so that no mob of the land is met there
         self.maze = Maze()
         self.looted: list[Position] = []
         self.empty_frames: int | None = None
@@ -31,6 +32,9 @@ class StrongholdNotes:
             self._ruled_out.append(self.estimate.corner)
             self.estimate = self.shore = None
         self.maze = Maze()
+
+    def note_at_sea(self) -> None:
+        self.is_at_sea = True
 
     def note_shore(self, shore: Column) -> None:
         self.shore = shore
