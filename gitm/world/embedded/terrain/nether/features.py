@@ -18,8 +18,9 @@ Masks = NDArray[np.bool_]
 SHAPES = ("patch", "fungus", "cluster", "pool", "fall")
 PATCH, FUNGUS, CLUSTER, POOL, FALL = range(len(SHAPES))
 # The columns of the table of features. FILL is in per cent.
-SHAPE, SIDE, FIRST, SECOND, THIRD, SHORTEST, LONGEST, RADIUS, FILL, IN_SEA = range(10)
+SHAPE, SIDE, FIRST, SECOND, THIRD, SHORTEST, LONGEST, RADIUS, FILL, IN_SEA, IN_TUNNELS = range(11)
 CLUSTER_TRIES, CLUSTER_DEPTH = 1500, 12
+THICK = 0.06  # the share of fungi whose stem is three blocks wide, under a wider cap
 STEP = 3  # how far above or below its start a patch follows the ground
 
 
@@ -64,10 +65,15 @@ def _fungus(cells: Cells, air: int, row: Ints, luck: int, x: int, y: int, z: int
     """Grow a stem under a hollow cap of the second block, with a few lights of the third."""
     height = _length(row, luck) * (2 if (luck >> 16 & 255) % 12 == 0 else 1)
     cap = min(5 + (luck >> 24 & 255) % (1 + height // 3), height)
-    for up in range(height):
-        _put(cells, air, x, y + up, z, row[FIRST])
+    wider = int(chance(luck, 0, -2, 0) < THICK)
+    for dx in range(-wider, wider + 1):
+        for dz in range(-wider, wider + 1):
+            for up in range(height):
+                if dx * dz == 0 or chance(luck, dx, -3 - up, dz) < 0.1:
+                    _put(cells, air, x + dx, y + up, z + dz, row[FIRST])
     for up in range(height - cap, height + 1):
         radius = 3 if cap > 8 and up < height - cap + 4 else 2 if up < height - mix(luck, up, 1, 1) % 3 else 1
+        radius += wider
         for dx in range(-radius, radius + 1):
             for dz in range(-radius, radius + 1):
                 edges, roll = (abs(dx) == radius) + (abs(dz) == radius), chance(luck, dx, up, dz)
@@ -132,6 +138,7 @@ def _fall(cells: Cells, bare: Cells, air: int, row: Ints, x: int, y: int, z: int
 def place_features(
     cells: Cells,
     bare: Cells,
+    uncarved: Cells,
     seed: int,
     x0: int,
     z0: int,
@@ -149,7 +156,9 @@ def place_features(
         i, k, y, side = faces[n, FACE_X], faces[n, FACE_Z], faces[n, FACE_Y], faces[n, FACE_SIDE]
         place, roll = 2 * biomes[i, k] + (side < 0), chance(seed, x0 + i, side * y, z0 + k)
         kind = pick(odds, place, roll) if roll < totals[place] else -1
-        if kind >= 0 and grounds[kind, bare[i, k, y]] and _has_room(bare, ids, rows[kind], i, y + side, k):
+        if kind < 0 or not (rows[kind, IN_TUNNELS] or uncarved[i, k, y + side] == air):
+            continue
+        if grounds[kind, bare[i, k, y]] and _has_room(bare, ids, rows[kind], i, y + side, k):
             found[count, 0], found[count, 1] = kind, mix(seed, x0 + i, 200 + side * y, z0 + k)
             found[count, 2], found[count, 3], found[count, 4] = i - RIM + 1, y + side, k - RIM + 1
             count += 1

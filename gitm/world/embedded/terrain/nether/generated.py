@@ -32,17 +32,18 @@ class GeneratedNether:
 
     def chunk(self, chunk: Chunk) -> Cells:
         t, seed = self._tables, self._seed
-        air, rock = int(t.basics[caverns.AIR]), int(t.basics[caverns.NETHERRACK])
+        air = int(t.basics[caverns.AIR])
         place = seed, chunk[0] * 16 - RIM, chunk[1] * 16 - RIM
         bare, biomes = caverns.shape_caverns(*place, t.basics), caverns.survey_biomes(*place, t.climates)
-        ground.cover_faces(bare, *place, rock, ground.find_faces(bare, t.basics), biomes, t.covers)
+        ground.cover_faces(bare, *place, t.basics, ground.find_faces(bare, t.basics), biomes, t.covers)
+        uncarved = bare.copy()
         carvers.carve(bare, air, hollows_of(t, seed, chunk), TUNNEL_CEILINGS)
         ground.flood_tunnels(bare, t.basics)
         rimmed, faces = bare[NEAR].copy(), ground.find_faces(bare, t.basics)
         ground.hide_specks(rimmed, mix(seed, chunk[0], 7, chunk[1]), t.basics, biomes[RIM + 8, RIM + 8], t.specks)
         veins.lay_veins(rimmed, seed, *chunk, air, t.hosts, t.veins, *shapes_for(t.vein_sizes), biomes[NEAR].copy())
         features.place_features(
-            rimmed, bare, *place, t.basics, faces, biomes, t.features, t.feature_grounds, t.feature_odds
+            rimmed, bare, uncarved, *place, t.basics, faces, biomes, t.features, t.feature_grounds, t.feature_odds
         )
         cells = ground.close_in(rimmed, seed, chunk[0] * 16, chunk[1] * 16, t.basics)
         self.structures.stamp(cells, chunk)

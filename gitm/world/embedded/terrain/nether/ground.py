@@ -47,7 +47,16 @@ def find_faces(cells: Cells, ids: Cells) -> Ints:
 
 
 @borrowing_kernel
-def cover_faces(cells: Cells, seed: int, x0: int, z0: int, rock: int, faces: Ints, biomes: Ints, rows: Floats) -> None:
+def _is_roofed(cells: Cells, ids: Cells, i: int, k: int, y: int) -> bool:
+    """Return whether a floor is under lava that reaches up to rock. The game covers only what lies under air."""
+    while y < LAVA_LEVEL and cells[i, k, y + 1] == ids[LAVA]:
+        y += 1
+    return bool(cells[i, k, y + 1] != ids[AIR])
+
+
+@borrowing_kernel
+def cover_faces(cells: Cells, seed: int, x0: int, z0: int, ids: Cells, faces: Ints, biomes: Ints, rows: Floats) -> None:
+    rock = ids[NETHERRACK]
     for n in range(len(faces)):
         i, k, y, side = faces[n, FACE_X], faces[n, FACE_Z], faces[n, FACE_Y], faces[n, FACE_SIDE]
         for row in range(len(rows)):
@@ -55,6 +64,8 @@ def cover_faces(cells: Cells, seed: int, x0: int, z0: int, rock: int, faces: Int
                 continue
             if not rows[row, LOW] <= y <= rows[row, HIGH]:
                 continue
+            if side > 0 and _is_roofed(cells, ids, i, k, y):
+                break
             field = 40 + int(rows[row, SCALE])  # so a floor and its ceiling have the same patches
             if rows[row, SHARE] < 1 and rank(noise2(seed, field, x0 + i, z0 + k, rows[row, SCALE])) > rows[row, SHARE]:
                 continue

@@ -51,7 +51,7 @@ class NetherTables:
         kind = features.SHAPES.index(row.get("shape", "patch")), SIDES[row.get("side", "floor")]
         radius = min(caverns.RIM, row.get("radius", 0))
         fill, in_sea = round(100 * row.get("fill", 0)), int(row.get("in_sea", False))
-        return [*kind, *blocks, *row.get("length", (1, 1)), radius, fill, in_sea]
+        return [*kind, *blocks, *row.get("length", (1, 1)), radius, fill, in_sea, int(row.get("in_tunnels", True))]
 
 
 @functools.lru_cache(maxsize=2)
