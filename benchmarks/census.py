@@ -54,12 +54,12 @@ def generated_tiles(palette, count):
 
 
 def saved_tiles(terrain):
-    return (tile(terrain, *corner) for corner in saved_tiles_at(terrain))
+    return (tile(terrain, *corner) for corner in tiles_among(filter(terrain.is_finished, terrain.chunks())))
 
 
-def saved_tiles_at(terrain):
-    """Yield the first chunk of each tile of a save's finished chunks. The tiles do not overlap."""
-    free = {chunk for chunk in terrain.chunks() if terrain.is_finished(chunk)}
+def tiles_among(chunks):
+    """Yield the first chunk of each tile that these chunks fill. The tiles do not overlap."""
+    free = set(chunks)
     for x, z in sorted(free):
         if (square := {(x + a, z + b) for a in range(SIDE) for b in range(SIDE)}) <= free:
             free -= square

@@ -5,13 +5,13 @@ Chunks that hold part of a fortress or a bastion are left out.
 """
 
 import itertools
-import math
 import random
 
 import numpy as np
 
-from benchmarks.census import SIDE, part_sizes, saved_tiles_at, tile
+from benchmarks.census import SIDE, part_sizes, tile
 from gitm.game.palette import HURTS, LAVA, MIN_Y, SOLID
+from gitm.world.embedded.terrain.anvil import decompress
 from gitm.world.embedded.terrain.nether.generated import GeneratedNether
 
 BIOMES = ("nether_wastes", "crimson_forest", "basalt_deltas", "soul_sand_valley", "warped_forest")
@@ -22,7 +22,7 @@ KINDS = {"air": ("air", "cave_air"), "fire": ("fire", "soul_fire"), "mushroom": 
 KINDS |= {name: (name, f"{name}_plant") for name in ("weeping_vines", "twisting_vines")}
 WALK_FIGURES = ("floor", "long walk", "straight", "cliff", "harm", "headroom")
 LONG_WALK, STRAIGHT, SAFE_DROP, HEADROOM = 1000, 32, 3, 16
-NEAREST_FIRST = sorted(itertools.product(range(-64, 65), repeat=2), key=lambda step: math.hypot(*step))
+MOST_TICKS_NEAR = 1200  # that players may have spent near a chunk that counts
 
 
 def generated_chunks(palette, seeds, each=4):
@@ -32,27 +32,13 @@ def generated_chunks(palette, seeds, each=4):
         yield from ((terrain, (luck.randrange(-500, 500), luck.randrange(-500, 500))) for _ in range(each))
 
 
-def generated_patch(palette, seed, biome, size):
-    """Yield a terrain and a chunk, for the `size` chunks of a biome that are nearest to one place inside it."""
-    terrain = GeneratedNether(palette, seed)
-    x, z = next(terrain.spawn_columns(biome))
-    around = ((x // 16 + dx, z // 16 + dz) for dx, dz in NEAREST_FIRST)
-    inside = (chunk for chunk in around if terrain.biome((16 * chunk[0] + 8, 64, 16 * chunk[1] + 8)) == biome)
-    yield from ((terrain, chunk) for chunk in itertools.islice(inside, size))
-
-
-def generated_sample(palette, seeds, patches):
-    """Yield chunks as a sample of saves has them: for each (biome, size), a patch of the next seed's world."""
-    for (biome, size), seed in zip(patches, seeds, strict=False):
-        yield from generated_patch(palette, seed, biome, size)
-
-
-def saved_chunks(saves):
-    return ((save, chunk) for save in saves for chunk in save.chunks() if save.is_finished(chunk))
-
-
-def saved_tiles(saves):
-    return ((save, corner) for save in saves for corner in saved_tiles_at(save))
+def untouched_chunks(save):
+    """Yield a save's finished chunks that players have hardly been near. The others are not decoded."""
+    for chunk in save.chunks():
+        plain = decompress(*save.regions[chunk[0] >> 5, chunk[1] >> 5].read(chunk))
+        ticks = int.from_bytes(plain.partition(b"InhabitedTime")[2][:8], "big")
+        if b"full" in plain and ticks <= MOST_TICKS_NEAR and save.is_finished(chunk):
+            yield chunk
 
 
 def _biomes(terrain, chunk, side=1):

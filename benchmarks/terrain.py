@@ -15,7 +15,15 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import nether_census
-from benchmarks.census import count_caves, count_plants, generated_chunks, generated_tiles, mask, saved_tiles
+from benchmarks.census import (
+    count_caves,
+    count_plants,
+    generated_chunks,
+    generated_tiles,
+    mask,
+    saved_tiles,
+    tiles_among,
+)
 from gitm.game.palette import MIN_Y, Palette
 from gitm.knowledge.facts import load_facts
 from gitm.world.embedded.terrain.generator.generated import GeneratedTerrain
@@ -84,36 +92,29 @@ REAL_PLANTS = {
     "swamp": (1.1, 8.1, 0.08, 0, 21),
     "dark_forest": (11.6, 117, 0.01, 0.07, 5.6),
 }
-# The Nether of the same saves: each biome's area in chunks, as counted for blocks and in tiles, and bands from y = 0.
-REAL_NETHER_AREAS = (469, 479, 181, 144, 55), (371, 368, 127, 106, 20)
-# The chunks of each biome in each of the saves that has it.
-REAL_NETHER_PATCHES = (
-    *(("nether_wastes", size) for size in (174, 247, 46)),
-    *(("crimson_forest", size) for size in (242, 49, 186)),
-    *(("basalt_deltas", size) for size in (111, 70)),
-    *(("soul_sand_valley", size) for size in (8, 135)),
-    *(("warped_forest", size) for size in (30, 24)),
-)
+# The Nether of the 49 saves that docs/results.md names: each biome's area in chunks, as counted for blocks and in
+# tiles, and bands from y = 0.
+REAL_NETHER_AREAS = (23553, 14177, 8093, 11130, 3342), (15059, 8881, 4879, 7467, 1874)
 REAL_NETHER = {
-    "air": (0, 0, 2240, 2170, 2160, 2120, 1730, 188),
-    "lava": (213, 1420, 3.49, 3.31, 3.86, 4.69, 2.48, 1),
-    "netherrack": (2510, 2010, 1440, 1590, 1640, 1600, 1990, 2810),
-    "nether_quartz_ore": (13.3, 18.8, 12.8, 14.7, 14.4, 14.2, 18.4, 8.87),
-    "nether_gold_ore": (4.45, 6.57, 4.33, 4.94, 5.32, 5.04, 6.52, 2.94),
-    "ancient_debris": (0.553, 0.675, 0.0407, 0.0452, 0.0482, 0.0377, 0.0678, 0.055),
-    "glowstone": (0, 0, 0.54, 0.522, 0.517, 0.389, 1.4, 0.213),
-    "basalt": (375, 325, 161, 150, 136, 185, 224, 257),
-    "blackstone": (116, 130, 32.7, 33.3, 22.5, 32.4, 40.7, 56.9),
-    "magma_block": (0, 98.4, 58.1, 0.582, 0.561, 0.676, 0.171, 0.0557),
-    "gravel": (56.4, 51.7, 19.5, 0, 0, 0, 0, 0),
-    "soul_sand": (23, 22.8, 30.3, 19.8, 16.5, 25.1, 19, 0.123),
-    "soul_soil": (16.3, 8.7, 26, 16.7, 16.7, 22.1, 18.5, 0.127),
-    "crimson_nylium": (0, 0.862, 30.7, 21.3, 26.5, 24.9, 8.84, 0),
-    "nether_wart_block": (0, 0, 18.7, 44.9, 31.5, 43.5, 28, 0.173),
-    "crimson_stem": (0, 0, 5.36, 8, 6.22, 8.15, 4.49, 0.00602),
-    "warped_nylium": (0, 0.0956, 1.76, 3.38, 2.4, 2.59, 0.447, 0),
-    "warped_wart_block": (0, 0, 1.6, 1.37, 7.37, 2.24, 2.01, 0),
-    "fire": (0, 0, 0.11, 0.154, 0.2, 0.178, 0.0904, 0.0136),
+    "air": (0.0193, 0.183, 2160, 2170, 2190, 2200, 1730, 179),
+    "lava": (209, 1340, 3.87, 3.88, 3.5, 3.44, 2.5, 0.868),
+    "netherrack": (2510, 2030, 1500, 1560, 1540, 1540, 1950, 2810),
+    "nether_quartz_ore": (13.2, 18.6, 13.7, 14.3, 14, 14.2, 18, 8.66),
+    "nether_gold_ore": (4.58, 6.43, 4.73, 4.92, 4.86, 4.92, 6.25, 2.96),
+    "ancient_debris": (0.563, 0.653, 0.0486, 0.047, 0.047, 0.0477, 0.0589, 0.0555),
+    "glowstone": (0.000232, 0.00282, 0.519, 0.474, 0.482, 0.483, 1.27, 0.24),
+    "basalt": (359, 319, 192, 187, 182, 178, 217, 253),
+    "blackstone": (120, 125, 33.3, 34, 34, 34.6, 34.7, 49.1),
+    "magma_block": (0.00708, 107, 58.2, 0.618, 0.557, 0.574, 0.349, 0.0447),
+    "gravel": (57.2, 58.1, 20.3, 0, 0, 0, 0, 0),
+    "soul_sand": (32.9, 56.6, 34.4, 34.8, 35.5, 35.5, 50.7, 9.87),
+    "soul_soil": (24.2, 41.8, 32.8, 35.4, 36, 34.7, 50.7, 9.42),
+    "crimson_nylium": (0.000846, 0.582, 12, 13.4, 12.7, 11.7, 7.26, 0),
+    "nether_wart_block": (0.000182, 0.00367, 10.1, 18.7, 19.6, 19.1, 12.8, 0.201),
+    "crimson_stem": (0, 0, 2.43, 3.64, 3.73, 3.56, 2.32, 0.0204),
+    "warped_nylium": (0, 0.146, 3.3, 2.94, 3.49, 2.98, 1.71, 0),
+    "warped_wart_block": (0, 0, 2.69, 4.59, 4.85, 4.93, 3.39, 0.0544),
+    "fire": (0, 0, 0.171, 0.204, 0.196, 0.197, 0.114, 0.00144),
 }
 REAL_NETHER_WALKS = {"floor": 344, "long walk": 40.6, "straight": 7.5, "cliff": 16.3, "harm": 2.38, "headroom": 38.3}
 NETHER_SEEDS = range(1000, 2500)  # the generator was fitted on lower ones
@@ -215,33 +216,24 @@ def print_nether(palette, chunks, tiles):
     return table
 
 
-def print_nether_misses(palette, ours):
-    """Print the cells that are not within 20%, each with the range that chance gives a sample like the real one.
-
-    The range is that of generated samples with the real one's patches. If the generator were the game's, the real
-    figure would lie outside the range of 39 of them one time in 20.
-    """
-    seeds, real = iter(NETHER_SEEDS), np.array(list(REAL_NETHER.values()))
-    chunks = (nether_census.generated_sample(palette, seeds, REAL_NETHER_PATCHES) for _ in range(39))
-    samples = np.array([nether_table(palette, nether_census.count_blocks(palette, one)[1]) for one in chunks])
-    least, most, counted = samples.min(axis=0), samples.max(axis=0), (real > 0) | (ours > 0)
-    missed, by_chance = abs(ours - real) > 0.2 * real, (least <= real) & (real <= most)
-    print("block,y_from,real,generated,least,most,within the range")
+def print_nether_misses(ours):
+    """Print the cells that are not within 20%. A cell counts unless both sides have nothing in it."""
+    real = np.array(list(REAL_NETHER.values()))
+    counted, missed = (real > 0) | (ours > 0), abs(ours - real) > 0.2 * real
+    print("block,y_from,real,generated")
     for row, band in np.argwhere(missed):
-        figures = (f"{table[row, band]:.4g}" for table in (real, ours, least, most))
-        print(list(REAL_NETHER)[row], 16 * band, *figures, by_chance[row, band], sep=",")
+        print(list(REAL_NETHER)[row], 16 * band, f"{real[row, band]:.3g}", f"{ours[row, band]:.3g}", sep=",")
     print(f"within 20%: {(counted & ~missed).sum()} of {counted.sum()}")
-    print(f"others within the range: {(missed & by_chance).sum()} of {missed.sum()}")
-    own = (counted & (abs(ours - samples) <= 0.2 * samples)).sum(axis=(1, 2))
-    print(f"within 20% of a generated sample: median {np.median(own):.0f}, from {own.min()} to {own.max()}")
 
 
 def measure_nether(facts, palette, folders):
     if saves := [SavedTerrain(Path(folder), facts, palette, 0, "nether") for folder in folders]:
-        print_nether(palette, nether_census.saved_chunks(saves), nether_census.saved_tiles(saves))
+        kept = {save: list(nether_census.untouched_chunks(save)) for save in saves}
+        chunks = ((save, chunk) for save in saves for chunk in kept[save])
+        print_nether(palette, chunks, ((save, corner) for save in saves for corner in tiles_among(kept[save])))
         return
-    chunks = partial(nether_census.generated_chunks, palette)
-    print_nether_misses(palette, print_nether(palette, chunks(NETHER_SEEDS), chunks(NETHER_SEEDS[:300], each=1)))
+    chunks = partial(nether_census.generated_chunks, palette, NETHER_SEEDS)
+    print_nether_misses(print_nether(palette, chunks(each=40), chunks(each=1)))
     print("biome,percent,chord")
     for biome, (share, chord) in nether_census.biome_shares(palette, NETHER_SEEDS[:300]).items():
         print(f"{biome},{share:.1f},{chord:.0f}")
