@@ -116,7 +116,7 @@ REAL_NETHER = {
     "warped_wart_block": (0, 0, 2.69, 4.59, 4.85, 4.93, 3.39, 0.0544),
     "fire": (0, 0, 0.171, 0.204, 0.196, 0.197, 0.114, 0.00144),
 }
-REAL_NETHER_WALKS = {"floor": 344, "long walk": 40.6, "straight": 7.5, "cliff": 16.3, "harm": 2.38, "headroom": 38.3}
+REAL_NETHER_WALKS = {"floor": 313, "long walk": 42, "straight": 8.6, "cliff": 14.7, "harm": 2.95, "headroom": 44.1}
 NETHER_SEEDS = range(1000, 2500)  # the generator was fitted on lower ones
 
 
