@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gitm.decomposer.objectives import goal_tree
+from gitm.objectives.kinds.enter import is_open
 from gitm.objectives.parser import read_objectives
 from gitm.planner.rules import RulePlanner
 from gitm.records.plans import Action, Feedback, Query, Sighting, State, Turn
@@ -322,3 +323,7 @@ def test_at_the_end_portal_it_renews_its_pickaxes_but_does_not_climb_for_food(fa
         nearby={"end_portal_frame": Sighting(distance=2, count=12)},
     )
     assert keys(plan) == ["stone_pickaxe", "enter end", "kill ender_dragon"]
+
+
+def test_the_way_home_is_open_to_one_whom_a_death_has_brought_there(resources):
+    assert is_open(resources.facts, "overworld", State())

@@ -77,6 +77,8 @@ def way_to_build(facts: GameFacts, passage: Passage, state: State) -> PortalWay:
 
 def is_open(facts: GameFacts, to: Dimension, state: State) -> bool:
     """Whether the agent knows of an open portal between the Overworld and another dimension, on its way there."""
+    if to == state.dimension == OVERWORLD:  # a death may have brought it back since the goal was set
+        return True
     if to != OVERWORLD and state.dimension != OVERWORLD:  # it will go by the Overworld, whose places it cannot see
         return bool(state.deeds.get(f"{EnterKind.name} {to}"))
     passage = facts.passages[state.dimension if to == OVERWORLD else to]
