@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from gitm.game import timing
 from gitm.game.facts import GameFacts
+from gitm.game.palette import LAVA, UNKNOWN
 from gitm.game.rows import OVERWORLD, Dimension
 from gitm.game.timing import TICKS_PER_SECOND
 from gitm.interface.actions.spec import ActionSpec, Coordinates
@@ -131,7 +132,7 @@ class Recovery:
         of_use = {
             item: n for item, n in event.lost.items() if item in reserved or rows[item].durability or rows[item].food
         }
-        if event.cause not in DESTROYS_ITEMS and worth(player.facts, of_use) >= MUCH_WORK:
+        if not _are_destroyed(player, event) and worth(player.facts, of_use) >= MUCH_WORK:
             self._death, self._setbacks = replace(death, event=replace(event, lost=of_use)), 0
         else:
             self._note_setback(MOST_SETBACKS // 2)
@@ -164,6 +165,13 @@ class Recovery:
                 return None
         deadline = event.tick + DESPAWN if is_a_race else None
         return RecoverAction.model_construct(at=event.position, lost=dict(event.lost), deadline=deadline)
+
+
+def _are_destroyed(player: Player, event: Died) -> bool:
+    """Return whether lava or the void has taken the dropped things, also if the fall into it was what killed."""
+    sea, is_unseen = player.dimension_type.lava_sea, player.voxel_map[event.position] == UNKNOWN
+    is_in_the_sea = is_unseen and sea is not None and event.position[1] <= sea
+    return event.cause in DESTROYS_ITEMS or is_in_the_sea or player.voxel_map.has(event.position, LAVA)
 
 
 def _is_ticking(player: Player, death: Death) -> bool:

@@ -295,3 +295,14 @@ def test_idle_and_hungry_it_hunts_without_asking_its_model(scene):
         idle(scene, session)
     assert scene.body.status().food > 6
     assert not requests
+
+
+@pytest.mark.parametrize(("y", "goes_back"), [(31, False), (40, True)])
+def test_it_does_not_go_back_after_a_deadly_fall_into_the_lava_sea(nether, y, goes_back):
+    nether.spawn(**ARMOUR)
+    nether.act("wait", seconds=1)
+    nether.interface.keep({"ender_eye": 1})
+    nether.body.move_to((200, y, 0))
+    kill(nether)
+    nether.act("wait", seconds=1)
+    assert ("recover" in actions(nether)) == goes_back
