@@ -127,7 +127,8 @@ def clear(player: Player, at: Position, *, for_its_drop: bool = False) -> Routin
             return True
         if clearing_cost(player, at) == math.inf or player.obstacles.is_cover(at, player.status.tick):
             return False
-        if player.dimension_type.is_hot and _holds_back_lava(player, at):
+        is_wary = player.dimension_type.is_hot and "leave gravel" not in player.stance.suspended
+        if is_wary and _holds_back_lava(player, at):
             player.obstacles.avoid([at], player.status.tick + BARRED_FOR)
             return False
         block = player.voxel_map.block(at)

@@ -1,5 +1,6 @@
 """Getting about where there is no surface: over lava, under a roof and beside the void."""
 
+import itertools
 import math
 
 import pytest
@@ -216,3 +217,18 @@ def test_at_the_end_of_a_bridge_and_close_to_its_goal_it_goes_back_for_blocks(ne
     nether.act("wait", seconds=1)
     nether.interface.player.places.note_quarry((0, 64, 0))
     assert nether.act("go_to", at=[53, 64, 0]).ok
+
+
+def test_shut_in_beneath_the_sea_it_digs_even_gravel_that_holds_back_lava(nether):
+    nether.fill("gravel", (-3, 23, -3), (3, 24, 3)).fill("lava", (-3, 25, -3), (3, 25, 3))
+    nether.fill("bedrock", (-3, 20, -3), (3, 20, 3)).fill("netherrack", (0, 23, 0)).fill("air", (0, 21, 0), (0, 22, 0))
+    body = nether.spawn((0, 21, 0), iron_pickaxe=1)
+    nether.act("wait", seconds=1)
+    player = nether.interface.player
+    for x, z in itertools.product(range(-3, 4), repeat=2):
+        player.voxel_map[x, 25, z] = player.palette.ids["lava"]
+        player.voxel_map[x, 23, z] = player.palette.ids["gravel"]
+    for x in range(50, -1, -10):
+        player.places.footpaths.note((x, 21, 0))
+    nether.act("go_to", at=[50, 21, 0])
+    assert body.status().deeds.get("mine netherrack")

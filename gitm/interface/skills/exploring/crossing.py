@@ -8,7 +8,7 @@ from gitm.game.palette import SOLID, UNKNOWN, Position, shifted
 from gitm.interface.navigation.headings import WAYS, ahead, walled
 from gitm.interface.navigation.route_planner import CHASM_HASTES, Route, RoutePlanner
 from gitm.interface.navigation.routes import FAR, Destination
-from gitm.interface.navigation.travel import dig_costs, travel
+from gitm.interface.navigation.travel import BARRED_FOR, dig_costs, travel
 from gitm.interface.perception.open_space import presume_open
 from gitm.interface.player import ActionError, Player
 from gitm.interface.skills.exploring.quarrying import rock_nearby, stock_up
@@ -41,6 +41,7 @@ FEW_USES, SPARING = 300, 2  # of the pickaxes, below which a dig counts for so m
 OVERLAP = 0.7  # the share of its time that a dig counts for otherwise, as the pause after it passes during the step
 PAUSE = 60  # ticks
 ROUGH_PACE = 11  # ticks for each block of a journey over new ground, beside those of one dig
+NO_SHORT_CUTS = 100  # the same, after one has failed
 MOST_MISSED, RETREAT = 2, 4  # waypoints: in a row that it may not get to, and that it goes back from a dead end
 FOR_ROCK = 16  # waypoints that it goes back at most
 MOST_SETBACKS = 8  # legs in a row that get no nearer than it has been
@@ -56,11 +57,25 @@ def cross_to(player: Player, at: Position, until: Callable[[], bool]) -> Routine
         rough = ROUGH_PACE + dig_costs(player)[UNKNOWN]
         yield from _follow(player, player.places.footpaths.way(player.position, at, rough), until)
     if not (yield from _go_legs_to(player, at, until)):
-        return False
+        yield from _leave_a_dead_end(player, at, until)
+        if not (yield from _go_legs_to(player, at, until)):
+            return False
     if player.scaffold_count() < FEW_BLOCKS // 4 and math.dist(at, player.position) > NEAR:
         yield from stock_up(player, FEW_BLOCKS, until)
     yield from stock_for(player, at, until)
     return True
+
+
+def _leave_a_dead_end(player: Player, at: Position, until: Callable[[], bool]) -> Routine[None]:
+    """Go toward a place by its own paths. Shut in beneath the lava sea, it digs even gravel that holds lava back."""
+    start, sea = player.position, player.dimension_type.lava_sea
+    way = player.places.footpaths.way(start, at, NO_SHORT_CUTS)
+    yield from _follow(player, way, until)
+    if sea is not None and start[1] < sea and across(player, start) < LEAST_GAIN:
+        player.obstacles.expire(player.status.tick + BARRED_FOR, player.position)
+        with player.stance.suspending("leave gravel"):
+            yield from _follow(player, way, lambda: until() or across(player, start) >= LEG)
+        yield from _follow(player, player.places.footpaths.way(player.position, at, NO_SHORT_CUTS), until)
 
 
 def _go_legs_to(player: Player, at: Position, until: Callable[[], bool]) -> Routine[bool]:
