@@ -42,10 +42,13 @@ class Defence:
         self._sheltered_at = self._pressed_at = -NEXT_SHELTER
 
     def is_threatened(self, now: Status) -> bool:
+        """Return whether a mob would spoil a meal, or one that it has just fought may be back."""
+        return self.is_in_danger(now) or now.tick < self._pressed_at + ROUND_A_CORNER
+
+    def is_in_danger(self, now: Status) -> bool:
         """Return whether a mob is too near for a meal, or is shooting."""
         mobs = (mob for mob in self._threats.in_sight(now) if not self._threats.throws_fire(mob))
-        may_be_back = now.tick < self._pressed_at + ROUND_A_CORNER
-        return may_be_back or any(map(self._would_spoil_a_meal, mobs)) or self._fire.leaves_no_time_to_eat()
+        return any(map(self._would_spoil_a_meal, mobs)) or self._fire.leaves_no_time_to_eat()
 
     def _would_spoil_a_meal(self, mob: Creature) -> bool:
         player = self._player
@@ -169,7 +172,7 @@ class Defence:
             return f"flee {mob.name}", self._tried(mob, self._flight.get_away(mob))
         if threats.tactic(mob) == "shoot":
             return f"fight {mob.name}", self._tried(mob, self._charge(mob))
-        return f"fight {mob.name}", self._tried(mob, melee.stand(player, threats, mob))
+        return f"fight {mob.name}", self._tried(mob, self._stand(mob))
 
     def _falls_to_one_blow(self, mob: Creature, mobs: list[Creature], now: Status) -> bool:
         """Return whether one blow kills the mob. An archer must be in reach for that, or the way to it safe."""
@@ -218,6 +221,14 @@ class Defence:
         player = self._player
         is_archer = self._threats.tactic(mob) == "shoot" and mob.name not in player.stance.targets
         return is_archer and not (archery.can_shoot(player, mob) or combat.has_way_to(player, mob, DASH_TICKS))
+
+    def _stand(self, mob: Creature) -> Routine[None]:
+        """Hold a mob off. If it only drove the body from a ledge and never came, the next route goes another way."""
+        player, start = self._player, self._player.position
+        has_come = yield from melee.stand(player, self._threats, mob)
+        if not has_come and player.position != start and player.dimension_type.has_chasms:
+            footwork.avoid_ledges(player, mob)
+            player.obstacles.avoid([start], player.status.tick + footwork.LEDGE_TICKS)
 
     def _brace(self, mob: Creature) -> Routine[None]:
         """Step away from the edge, or else put blocks behind the feet."""

@@ -54,6 +54,10 @@ class FireDefence:
         if ball := next((one for one in balls if one.id != self._met), None):
             self._met = ball.id
             return "meet a fireball", self._meet(ball, ghasts)
+        is_ready = player.mobs.ready_at <= player.status.tick + 1 and not player.stance.avoids_fights
+        close = (mob for mob in throwers if self._is_blaze(mob) and math.dist(mob.at, feet) < timing.BLAZE_REACH)
+        if is_ready and (mob := next((mob for mob in close if combat.can_hit(player, mob)), None)):
+            return f"fight {mob.name}", self._strike(mob)  # or it strikes from behind the shield
         if (blazes := volleys.due(player)) and shielding.has_shield(player):
             return "block fireballs", self._block()
         if player.status.tick < self._idle_until:

@@ -67,6 +67,8 @@ class LedgeGuard:
                 at, ticks = shifted(at, 0, 1, 0), timing.JUMP
             case Place() if primitive.at[1] < at[1]:
                 ticks = timing.PLACE_FROM_EDGE
+            case Place() if primitive.at[1] > at[1] + 1:  # a roof stops no throw
+                ticks = timing.PLACE
             case Place():
                 ticks, foe = timing.PLACE, WALL_AS_FOE
             case Attack(foe, is_critical):

@@ -88,7 +88,7 @@ class Reflexes:
         """Eat while it burns, since only a full stomach heals faster than that hurts."""
         is_burning = now.is_ailing and now.health <= HURT and self._player.dimension_type.is_hot
         is_clear = is_burning and not (self._player.lava_beside() or self._player.voxel_map.has(now.position, LAVA))
-        return self._meal(now) if is_clear else None
+        return self._meal(now, cannot_wait=True) if is_clear else None
 
     def _escape(self, now: Status, hurt: bool) -> DueReflex | None:
         player = self._player
@@ -149,15 +149,16 @@ class Reflexes:
             return "place a torch", self._once(Place(TORCH, spot))
         return None
 
-    def _meal(self, now: Status) -> DueReflex | None:
+    def _meal(self, now: Status, *, cannot_wait: bool = False) -> DueReflex | None:
         player, wounded = self._player, now.health < timing.FULL_HEALTH - 1
         hungry = now.food <= (ON_GUARD if self._defence.has_met_monsters(now) else HUNGRY) or (
             wounded and now.food < (timing.FULL_FOOD if now.health <= HURT else timing.WELL_FED)
         )
         hungry = hungry and "eat" not in player.stance.suspended and now.tick >= self._idle_until
-        if hungry and (meal := player.supplies.spare_meal(player.facts, now)) and not self._defence.is_threatened(now):
-            return f"eat {meal}", self._once(Eat(meal))
-        return None
+        if not (meal := hungry and player.supplies.spare_meal(player.facts, now)):
+            return None
+        is_unsafe = self._defence.is_in_danger(now) if cannot_wait else self._defence.is_threatened(now)
+        return None if is_unsafe else (f"eat {meal}", self._once(Eat(meal)))
 
     def _better_armour(self, now: Status) -> str | None:
         """Return a held piece that beats what is worn. Among mobs that respect gold, one piece of it beats any."""

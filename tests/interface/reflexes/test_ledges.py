@@ -6,7 +6,7 @@ from gitm.game.palette import RING
 from gitm.interface.skills.fighting import footwork
 from gitm.records.events import Reacted, Stepped
 from gitm.world import scheduler
-from gitm.world.primitives import Move
+from gitm.world.primitives import Move, Place
 
 ARMOUR = dict.fromkeys(("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots"), 1)
 KIT = {"iron_sword": 1, "stone_pickaxe": 1, "shield": 1, "cooked_beef": 16, "cobblestone": 64} | ARMOUR
@@ -125,3 +125,19 @@ def test_it_does_not_hide_behind_its_shield_from_an_enderman_in_its_own_cell(net
     nether.act("wait", seconds=3)
     blows = [event.tick for event in nether.events if isinstance(event, Stepped) and "attack" in event.primitive]
     assert (body.status().deaths, blows[1] - blows[0] <= 15) == (0, True)
+
+
+def test_it_risks_no_blow_for_a_block_of_a_roof(nether):
+    start(with_a_bridge(nether).fill("cobblestone", (9, 63, 1), (11, 63, 2)), (10, 64, 0))
+    for x in (9, 11):
+        nether.summon("wither_skeleton", (x, 64, 1))
+    player, outcomes = nether.interface.player, []
+    nether.set("cobblestone", (10, 66, -1))
+    player.observe("look")
+    nether.interface.reflexes.check()
+
+    def place():
+        outcomes.append((yield from player.do(Place("cobblestone", (10, 66, 0)))))
+
+    scheduler.run(nether.world, [scheduler.Actor(nether.body, place(), lambda: None)], nether.world.tick + 100)
+    assert outcomes == [scheduler.INTERRUPTED]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gitm.interface.skills.fighting import roofs
 from gitm.records.events import Reacted, Stepped
 
 ARMOUR = dict.fromkeys(("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots"), 1)
@@ -104,3 +105,30 @@ def test_it_blocks_a_blaze_at_the_end_of_its_range(nether):
     nether.level.mobs.hurt(nether.level.mobs.summon("blaze", (43, 64, 0)), 1, nether.body)
     nether.act("wait", seconds=10)
     assert "block fireballs" in reflexes(nether)
+
+
+def test_it_strikes_a_blaze_at_its_back_though_a_volley_is_due(nether):
+    nether.spawn(shield=1, iron_sword=1)
+    nether.act("wait", seconds=1)
+    for x in (-1, 6):
+        (blaze := nether.level.mobs.summon("blaze", (x, 64, 0))).drawing = True
+        blaze.show(nether.world.tick)
+    nether.interface.reflexes.check()
+    assert nether.interface.reflexes.fired[-1] == "fight blaze"
+
+
+def test_it_builds_no_roof_under_a_lava_fall(nether):
+    nether.fill("lava", (1, 67, 1), (1, 70, 1)).spawn(**KIT)
+    nether.act("explore", object="lava", strategy="around")
+    assert roofs.plan(nether.interface.player) is None
+
+
+def test_burning_it_eats_as_soon_as_the_last_mob_is_dead(nether):
+    body = nether.spawn(**KIT)
+    nether.act("wait", seconds=1)
+    nether.level.mobs.summon("silverfish", (1, 64, 0)).health = 1
+    nether.set_food(12)
+    body.vitals.health, body.vitals.fire = 9, 200
+    nether.act("wait", seconds=2)
+    fight, meal = [event for event in nether.events if isinstance(event, Reacted) and "wear" not in event.reflex][:2]
+    assert (meal.reflex, meal.tick < fight.tick + 25) == ("eat cooked_beef", True)

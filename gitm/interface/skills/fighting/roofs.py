@@ -6,7 +6,7 @@ A pillar would do as much, but a blow from up there passes an enderman's eyes, a
 import math
 
 from gitm.game import timing
-from gitm.game.palette import HURTS, LIQUID, REPLACEABLE, RING, SOLID, Position, shifted
+from gitm.game.palette import HURTS, LAVA, LIQUID, REPLACEABLE, RING, SOLID, Position, shifted
 from gitm.interface.navigation.routes import Destination
 from gitm.interface.navigation.travel import dig, travel
 from gitm.interface.player import Player
@@ -56,6 +56,8 @@ def plan(player: Player) -> list[Position] | None:
     if voxel_map.has(feet, LIQUID) or player.land.is_near(feet, 2):
         return None
     wanted = gaps(player, feet)
+    if any(voxel_map.has(shifted(feet, dx, up, dz), LAVA) for dx, dz in RING for up in (1, 2, 3)):
+        return None if wanted else []  # a lava fall would run over it and down all sides
     corners = [(dx, dz) for dx, dz in RING if dx and dz]  # a post there hides no mob that stands at the eaves
     posts = [[shifted(feet, dx, up, dz) for up in (0, 1)] for dx, dz in corners]
     for post in ([], *posts):
