@@ -6,8 +6,6 @@ from typing import Literal
 
 StanceMode = Literal["auto", "fight", "hide"]
 Suspendable = Literal["eat", "surface for air", "leave a cloud", "leave gravel"]  # what an action may hold off
-    "leave gravel", "eat", "surface for air", "leave a cloud"
-]  # the reflexes that an action may hold off
 
 
 class Stance:
