@@ -39,7 +39,7 @@ def spare(inventory: Mapping[str, int], reserved: Mapping[str, int], items: Iter
 
 
 def is_armed(facts: GameFacts, items: Iterable[str]) -> bool:
-    return any(facts.items[name].damage >= ARMED for name in items)
+    return any(facts.items[name].damage >= ARMED for name in items if name in facts.items)  # a goal may name a mob
 
 
 def spare_food(facts: GameFacts, inventory: Mapping[str, int], reserved: Mapping[str, int]) -> dict[str, int]:

@@ -5,6 +5,7 @@ from gitm.agent.goal_sources import gear
 from gitm.agent.goal_sources.upkeep import next_errand
 from gitm.decomposer.objectives import goal_tree
 from gitm.game.palette import shifted
+from gitm.interface.supplies import is_armed
 from gitm.memory.snapshot import Snapshot
 from gitm.objectives.parser import read_objectives
 from gitm.records.events import Planned
@@ -204,3 +205,8 @@ def test_raw_meat_that_was_asked_for_is_not_cooked(resources):
     held = {**FED, "rabbit": 5, "coal": 2, "furnace": 1}
     assert errand(resources, "emerald", held=held) == {"cooked_rabbit"}
     assert "cooked_rabbit" not in errand(resources, "8 rabbit and an emerald", held=held)
+
+
+def test_a_mob_among_what_the_goals_keep_is_no_weapon(facts):
+    assert not is_armed(facts, {"bat": 1})
+    assert is_armed(facts, {"bat": 1, "stone_sword": 1})
